@@ -1,0 +1,54 @@
+"""Validated read counts, as the arrays that methods compute on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """The reads of one tumour. Every array is (n_loci, n_samples), except `purity`.
+
+    An unobserved cell has `depth` 0. What the user did not state is NaN, often as a read-only
+    broadcast view that takes no memory.
+
+    Attributes
+    ----------
+    alt, depth
+        Variant reads and all reads.
+    major_cn, total_cn
+        Copies of the commoner allele, and of both, in tumour cells.
+    normal_cn
+        Copies in normal cells.
+    dose
+        Variant-read rate if every cell carried the mutation; replaces copy number and purity.
+    purity
+        (n_samples,) share of tumour cells.
+    """
+
+    loci: pd.Index
+    samples: pd.Index
+    alt: Floats
+    depth: Floats
+    major_cn: Floats
+    total_cn: Floats
+    normal_cn: Floats
+    dose: Floats
+    purity: Floats
+
+    def __len__(self) -> int:
+        return len(self.loci)
+
+    def take(self, rows: Ints | slice) -> "Counts":
+        """The same samples at some of the loci."""
+        cells = self.alt, self.depth, self.major_cn, self.total_cn, self.normal_cn, self.dose
+        alt, depth, major, total, normal, dose = (values[rows] for values in cells)
+        return Counts(
+            self.loci[rows], self.samples, alt, depth, major, total, normal, dose, self.purity
+        )
