@@ -1,0 +1,51 @@
+"""Infer a tumour's subclones and their tree from bulk read counts."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CloneEstimator",
+    "CloneTree",
+    "Counts",
+    "InputError",
+    "Result",
+    "SeqCloneSMC",
+    "get_method",
+    "list_methods",
+    "make_counts",
+    "metrics",
+    "read_counts",
+    "simulate",
+    "trees",
+    "write_counts",
+]
+
+if TYPE_CHECKING:
+    from clonedecon import metrics, simulate, trees
+    from clonedecon.data import Counts, InputError, Result, make_counts
+    from clonedecon.io import read_counts, write_counts
+    from clonedecon.methods import CloneEstimator, SeqCloneSMC, get_method, list_methods
+    from clonedecon.trees import CloneTree
+else:
+    # Names load on first use, because scikit-learn and numba take seconds to import.
+    _SUBPACKAGES = {
+        "data": ("Counts", "InputError", "Result", "make_counts"),
+        "io": ("read_counts", "write_counts"),
+        "methods": ("CloneEstimator", "SeqCloneSMC", "get_method", "list_methods"),
+        "metrics": (),
+        "simulate": (),
+        "trees": ("CloneTree",),
+    }
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBPACKAGES:
+            return import_module(f"{__name__}.{name}")
+        for subpackage, names in _SUBPACKAGES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{subpackage}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
