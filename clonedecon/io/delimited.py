@@ -4,7 +4,7 @@ import csv
 import gzip
 import warnings
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -62,13 +62,8 @@ class DelimitedFile:
             "found no header; name the columns mutation_id, sample_id, ref_counts and alt_counts"
         )
 
-    def read(self, columns: list[int], varied: Collection[int]) -> pd.DataFrame:
-        """The text of some columns, indexed by row, without empty rows or repeats of the header.
-
-        Columns are categorical, which is quicker, except those in which `varied` text is expected.
-        """
-        everything = range(len(self.names))
-        repetitive = set(columns).difference(varied)
+    def read(self, columns: list[int]) -> pd.DataFrame:
+        """The text of some columns, indexed by row, without empty rows or repeats of the header."""
         try:
             with self._body() as body, warnings.catch_warnings():
                 # With `usecols`, or without this filter, pandas drops a row's surplus cells.
@@ -76,9 +71,9 @@ class DelimitedFile:
                 cells = pd.read_csv(
                     body,
                     sep=self.separator,
-                    names=everything,
+                    names=range(len(self.names)),
                     index_col=False,
-                    dtype={n: "category" if n in repetitive else object for n in everything},
+                    dtype=object,
                     na_filter=False,
                     skip_blank_lines=False,
                     skipinitialspace=True,
@@ -94,7 +89,7 @@ class DelimitedFile:
             self._check_row_lengths(columns)
 
         filler = cells
-        for column in sorted(columns, key=lambda column: column in varied):
+        for column in reversed(columns):  # counts tend to come last, and have few distinct texts
             texts = filler[column].unique()
             fillers = [text for text in texts if text.strip() in ("", self.names[column])]
             filler = filler[filler[column].isin(fillers)]

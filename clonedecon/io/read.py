@@ -41,7 +41,7 @@ def read_counts(path: str | PathLike[str]) -> pd.DataFrame:
 def _read(file: DelimitedFile) -> pd.DataFrame:
     layout = find_layout(file.names)
     check_size(1, len(layout.samples))
-    cells = file.read(layout.columns, varied=[layout.mutation])
+    cells = file.read(layout.columns)
     if cells.empty:
         raise InputError("there are no rows below the header; give at least one mutation")
 
