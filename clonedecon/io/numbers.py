@@ -7,11 +7,12 @@ from clonedecon.io.columns import READS
 
 _MISSING = frozenset({"", ".", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_SPACE_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 
 
 def parse_number(text: str, field: str) -> float:
     """The value of a cell, or NaN if it is missing. A ValueError's message completes `text`."""
-    text = text.strip()
+    text = _SPACE_BETWEEN_THOUSANDS.sub("", text.strip())
     if text.casefold() in _MISSING:
         return math.nan
     if field in READS and _THOUSANDS_OR_DECIMALS.fullmatch(text):

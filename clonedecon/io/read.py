@@ -13,6 +13,8 @@ from clonedecon.io.columns import find_layout
 from clonedecon.io.delimited import DelimitedFile
 from clonedecon.io.numbers import parse_number
 
+_TOTALS = ("total", "totals", "grand total", "sum")
+
 
 def read_counts(path: str | PathLike[str]) -> pd.DataFrame:
     """Read a long or a wide table of read counts, which may be gzipped.
@@ -47,16 +49,18 @@ def _read(file: DelimitedFile) -> pd.DataFrame:
 
     # A slot is what one row fills: a cell of a long table, or a locus of a wide one.
     slots, loci = _labels(file, cells, layout.mutation)
+    if loci[-1].casefold() in _TOTALS:
+        raise InputError(f"line {file.line(cells.index[-1])}: this is a row of totals; remove it")
     samples = pd.Index(layout.samples)
     if layout.sample is not None:
         sample_of_row, samples = _labels(file, cells, layout.sample)
         slots = slots * len(samples) + sample_of_row
     check_size(len(loci), len(samples))
 
-    width = len(layout.samples)
+    rows, width = np.arange(len(cells)), len(layout.samples)
     row_of_slot = np.full(len(loci) * len(samples) // width, len(cells))
-    np.minimum.at(row_of_slot, slots, np.arange(len(cells)))
-    repeats = np.flatnonzero(row_of_slot[slots] != np.arange(len(cells)))
+    np.minimum.at(row_of_slot, slots, rows)
+    repeats = np.flatnonzero(row_of_slot[slots] != rows)
     originals = row_of_slot[slots[repeats]]
 
     fields = {}
