@@ -38,6 +38,8 @@ def check_fields(fields: Mapping[str, Floats], loci: pd.Index, samples: pd.Index
         if labels.has_duplicates:
             repeated = str(labels[labels.duplicated()][0])
             raise InputError(f"{kind} {repeated!r} appears twice; give each {kind} its own name")
+    if "" in samples:
+        raise InputError("every sample needs a name")
 
     alleles = fields.keys() & {"major_cn", "minor_cn"}
     if len(alleles) == 1 and "total_cn" not in fields:
