@@ -120,10 +120,9 @@ def _interpret(name: str) -> tuple[str, str] | None:
     if _key(name) in _ROLES:
         return "", _key(name)
     alias, _, sample = name.partition(":")
-    readings = [(sample, alias)]
     # An alias has at most three words. The longest goes first: a_alt_depth is not a_alt's depth.
-    for gap in list(re.finditer(r"[\s_.:-](?=[^\W_])", name))[-3:]:
-        readings.append((name[: gap.start()], name[gap.end() :]))
+    gaps = [gap.start() for gap in re.finditer(r"[\s_.:-](?=[^\W_])", name)][-3:]
+    readings = [(sample, alias), *((name[:gap], name[gap + 1 :]) for gap in gaps)]
     for sample, alias in readings:
         if _key(alias) in _ROLES and _ROLES[_key(alias)] not in _LABELS:
             return sample.strip(), _key(alias)
