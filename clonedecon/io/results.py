@@ -1,0 +1,96 @@
+"""Write a result, with a record of how it was made."""
+
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+
+from clonedecon.data import Counts, Ints, Result
+from clonedecon.io import tables
+from clonedecon.io.folder import FileSet
+from clonedecon.trees import CloneTree
+
+RESULT_FILES = FileSet(
+    record="run.json",
+    files=("mutations.tsv", "clusters.tsv", "genotypes.tsv", "proportions.tsv", "tree.nwk"),
+)
+_MAX_TREES = 20
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """What identifies an input on any machine."""
+
+    name: str
+    sha256: str
+
+    @classmethod
+    def from_path(cls, path: Path) -> "InputFile":
+        with path.open("rb") as file:
+            return cls(path.name, hashlib.file_digest(file, "sha256").hexdigest())
+
+
+@dataclass(frozen=True)
+class Run:
+    """What it takes to make a result again."""
+
+    method: str
+    settings: Mapping[str, object]
+    seed: int | None
+    input: InputFile | None = None
+
+
+def write_results(
+    folder: str | PathLike[str], counts: Counts, result: Result, tree: CloneTree, run: Run
+) -> None:
+    """Write the tables, `tree.nwk` and `run.json`, replacing earlier ones all together.
+
+    Raises
+    ------
+    OSError
+        If the folder cannot be written to, or one of those names is taken by a user's own file.
+        `RESULT_FILES.check` finds that out in advance.
+    """
+    contents = {
+        "mutations.tsv": tables.mutation_table(counts.loci, result),
+        "clusters.tsv": tables.cluster_table(counts.samples, result),
+        "genotypes.tsv": tables.genotype_table(counts.loci, result.genotypes),
+        "proportions.tsv": tables.proportion_table(counts.samples, result.proportions),
+    }
+    record = asdict(run) | {"summary": _summary(counts, result, tree)}
+    with RESULT_FILES.writing(Path(folder), record) as draft:
+        for name, table in contents.items():
+            tables.write_table(table, draft / name)
+        (draft / "tree.nwk").write_text(tree.to_newick() + "\n", encoding="utf-8")
+
+
+def number_parents(parents: Ints) -> list[int]:
+    """Parents as files give them: clones count from 1, so a founder's parent is 0."""
+    return [int(parent) + 1 for parent in parents]
+
+
+def _summary(counts: Counts, result: Result, tree: CloneTree) -> dict[str, object]:
+    summary: dict[str, object] = {
+        "n_mutations": len(counts),
+        "samples": counts.samples.tolist(),
+        "n_clones": result.n_clones,
+        "noise": float(result.noise),
+        "dispersion": float(result.dispersion),
+        "parents": number_parents(tree.parents),
+        "conflicts": tree.conflicts,
+        "n_clones_posterior": None,
+        "log_evidence": None,
+        "trees": [],
+    }
+    if (posterior := result.posterior) is not None:
+        summary["n_clones_posterior"] = {str(n): float(p) for n, p in posterior.n_clones.items()}
+        if math.isfinite(posterior.log_evidence):  # JSON has no NaN
+            summary["log_evidence"] = float(posterior.log_evidence)
+        ranked = zip(posterior.trees[:_MAX_TREES], posterior.tree_probabilities, strict=False)
+        summary["trees"] = [
+            {"parents": number_parents(parents), "probability": float(probability)}
+            for parents, probability in ranked
+        ]
+    return summary
