@@ -1,0 +1,5 @@
+"""The `clonedecon` command."""
+
+from clonedecon.cli.commands import app
+
+__all__ = ["app"]
