@@ -146,6 +146,12 @@ def test_an_error_is_one_line_with_the_file_and_the_cause(read, content, complai
         read(content)
 
 
+def test_names_stay_text_throughout_a_large_file(read):
+    X = read("id,sample,alt,ref\n" + "".join(f"{n:07},01,{n % 9},5\n" for n in range(300_000)))
+    assert list(X.columns) == ["alt:01", "ref:01"]
+    assert X.loc["0299999", "alt:01"] == 299_999 % 9
+
+
 def test_a_sparse_table_is_refused_before_it_is_filled_in(read):
     rows = "".join(f"m{n},s{n},1,1\n" for n in range(20_000))
     with pytest.raises(InputError, match="20,000 by 20,000"):

@@ -1,6 +1,7 @@
 """Build X from arrays."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,8 +24,8 @@ def make_counts(
     normal_cn: ArrayLike | None = None,
     purity: ArrayLike | None = None,
     dose: ArrayLike | None = None,
-    loci: Iterable[Hashable] | None = None,
-    samples: Iterable[Hashable] | None = None,
+    loci: Sequence[Any] | pd.Index | None = None,
+    samples: Sequence[Any] | pd.Index | None = None,
 ) -> pd.DataFrame:
     """Build the table X that every method takes.
 
@@ -60,7 +61,7 @@ def make_counts(
     n_loci, n_samples = variant_reads.shape
     check_size(n_loci, n_samples)
 
-    axes = [None if names is None else pd.Index(names) for names in (loci, samples)]  # type: ignore[call-overload]
+    axes = [None if names is None else pd.Index(names) for names in (loci, samples)]
     own_axes = [*alt.axes, None] if isinstance(alt, pd.DataFrame | pd.Series) else [None, None]
     rows, columns = map(_first_stated, own_axes, axes)
     locus_names, sample_names = map(_first_stated, axes, own_axes)

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ _NOT_TEXT = "the file is not UTF-8 text; save the table as TSV or CSV in UTF-8"
 
 @dataclass(frozen=True)
 class DelimitedFile:
-    """A table in a file. Rows count from 0 below the header, and lines from 1 at the top."""
+    """A table in a file. Rows count from 0 at the header, and lines from 1 at the top."""
 
     path: Path
     header_line: int
@@ -62,34 +61,37 @@ class DelimitedFile:
             "found no header; name the columns mutation_id, sample_id, ref_counts and alt_counts"
         )
 
-    def read(self, columns: list[int]) -> pd.DataFrame:
-        """The text of some columns, indexed by row, without empty rows or repeats of the header."""
+    def read(self, columns: list[int], varied: int) -> pd.DataFrame:
+        """The text of some columns, indexed by row, without empty rows or repeats of the header.
+
+        Columns are categorical, except the one in which `varied` text is expected.
+        """
+        spare = len(self.names)  # catches a surplus cell, which pandas might otherwise drop
+        repetitive = {*columns, spare} - {varied}
         try:
-            with self._body() as body, warnings.catch_warnings():
-                # With `usecols`, or without this filter, pandas drops a row's surplus cells.
-                warnings.simplefilter("error", pd.errors.ParserWarning)
+            with self._from_header() as text:
+                # Reading the header as a row stops pandas from taking `007` for a number.
                 cells = pd.read_csv(
-                    body,
+                    text,
                     sep=self.separator,
-                    names=range(len(self.names)),
-                    index_col=False,
-                    dtype=object,
+                    names=range(spare + 1),
+                    dtype={n: "category" if n in repetitive else object for n in range(spare + 1)},
                     na_filter=False,
                     skip_blank_lines=False,
                     skipinitialspace=True,
-                    nrows=MAX_CELLS + 1,
-                )[columns]
-        except (pd.errors.ParserError, pd.errors.ParserWarning):
+                    nrows=MAX_CELLS + 2,
+                ).iloc[1:]
+        except pd.errors.ParserError:
             self._check_row_lengths(columns)
             raise InputError("rows differ in length or quoting; save the table again") from None
         if len(cells) > MAX_CELLS:
             raise InputError(f"the file has over {MAX_CELLS:,} rows; give one tumour at a time")
         # pandas pads a short row, which then looks like one that ends in empty cells.
-        if cells[columns[-1]].isin([""]).any():
+        if (cells[spare] != "").any() or (cells[columns[-1]] == "").any():
             self._check_row_lengths(columns)
 
-        filler = cells
-        for column in reversed(columns):  # counts tend to come last, and have few distinct texts
+        filler = cells = cells[columns]
+        for column in sorted(columns, key=lambda column: column == varied):
             texts = filler[column].unique()
             fillers = [text for text in texts if text.strip() in ("", self.names[column])]
             filler = filler[filler[column].isin(fillers)]
@@ -114,20 +116,20 @@ class DelimitedFile:
                 )
 
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
-        with self._body() as body:
-            rows = csv.reader(body, delimiter=self.separator, skipinitialspace=True)
-            line = self.header_line + 1
+        with self._from_header() as text:
+            rows = csv.reader(text, delimiter=self.separator, skipinitialspace=True)
+            line = self.header_line
             try:
                 for cells in rows:
                     yield line, cells
-                    line = self.header_line + rows.line_num + 1
+                    line = self.header_line + rows.line_num
             except csv.Error:
                 raise InputError(f"line {line}: a cell never ends; close its quote") from None
 
     @contextmanager
-    def _body(self) -> Iterator[TextIO]:
+    def _from_header(self) -> Iterator[TextIO]:
         with _open_text(self.path) as file:
-            for _ in range(self.header_line):
+            for _ in range(self.header_line - 1):
                 file.readline()
             yield file
 

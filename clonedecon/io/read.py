@@ -43,7 +43,7 @@ def read_counts(path: str | PathLike[str]) -> pd.DataFrame:
 def _read(file: DelimitedFile) -> pd.DataFrame:
     layout = find_layout(file.names)
     check_size(1, len(layout.samples))
-    cells = file.read(layout.columns)
+    cells = file.read(layout.columns, varied=layout.mutation)
     if cells.empty:
         raise InputError("there are no rows below the header; give at least one mutation")
 
@@ -100,14 +100,15 @@ def _labels(file: DelimitedFile, cells: pd.DataFrame, column: int) -> tuple[Ints
 
 def _numbers(file: DelimitedFile, cells: pd.DataFrame, column: int, field: str) -> Floats:
     """A column's values. Counts repeat so much that only the distinct texts are parsed."""
-    codes, texts = pd.factorize(cells[column])
-    values = []
-    for text in texts.tolist():
+    codes, texts = cells[column].cat.codes.to_numpy(), cells[column].cat.categories.tolist()
+    values = np.empty(len(texts))
+    for code in pd.unique(codes).tolist():
         try:
-            values.append(parse_number(text, field))
+            values[code] = parse_number(texts[code], field)
         except ValueError as error:
-            raise _bad_cell(file, cells, column, text, f"{text!r:.40} {error}") from None
-    return np.array(values)[codes]
+            complaint = f"{texts[code]!r:.40} {error}"
+            raise _bad_cell(file, cells, column, texts[code], complaint) from None
+    return values[codes]
 
 
 def _bad_cell(
