@@ -34,7 +34,11 @@ class TwoClones(BaseEstimator):
         if self.failure:
             raise self.failure
         patterns = np.array([[0, 0], [1, 1], [0, 1]], dtype=bool)
-        self.result_ = Result(patterns, np.array([1, 2, 2]), np.array([[0.6, 0.6], [0.2, 0]]))
+        self.result_ = Result(
+            patterns=patterns,
+            clusters=np.array([1, 2, 2]),
+            proportions=np.array([[0.6, 0.6], [0.2, 0]]),
+        )
         self.tree_ = CloneTree(np.array([-1, 0]))
         return self
 

@@ -31,7 +31,9 @@ RESULT = Result(
 )
 TREE = CloneTree(np.array([-1, 0]))
 RUN = Run("seqclone", {"n_clones": None}, seed=3)
-OTHER_RESULT = Result(RESULT.patterns, np.array([0, 2, 2]), RESULT.proportions / 2)
+OTHER_RESULT = Result(
+    patterns=RESULT.patterns, clusters=np.array([0, 2, 2]), proportions=RESULT.proportions / 2
+)
 
 
 def contents(folder):

@@ -3,7 +3,7 @@
 from clonedecon.data.counts import Bools, Counts, Floats, Ints
 from clonedecon.data.errors import InputError
 from clonedecon.data.make import make_counts
-from clonedecon.data.result import Posterior, Result
+from clonedecon.data.result import Mixture, Posterior, ReadModel, Result
 from clonedecon.data.schema import parse_counts
 
 __all__ = [
@@ -12,7 +12,9 @@ __all__ = [
     "Floats",
     "InputError",
     "Ints",
+    "Mixture",
     "Posterior",
+    "ReadModel",
     "Result",
     "make_counts",
     "parse_counts",

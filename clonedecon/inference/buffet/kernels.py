@@ -1,0 +1,159 @@
+"""The two steps of the sampler under the Indian buffet process: take in loci, and rejuvenate."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from clonedecon.data import Floats
+from clonedecon.inference.buffet.dishes import (
+    ALPHA,
+    MOST_CLONES,
+    buffet_menu,
+    buffet_patterns,
+    draw_chances,
+    n_inliers,
+)
+from clonedecon.inference.buffet.split_merge import Buffet, serve, split_or_merge
+from clonedecon.inference.draws import TINY, beta, pick, pick_other, threshold
+from clonedecon.inference.labels import label, relabel, resize_labels
+from clonedecon.inference.loci import Loci, Reads, deflate
+from clonedecon.inference.nuisance import update_dispersion, update_rates
+from clonedecon.inference.proportions import (
+    BACKGROUND_SHAPE,
+    log_likelihood,
+    log_purity_bound,
+    log_share_prior,
+    tumour_share,
+    update_proportions,
+)
+from clonedecon.inference.state import (
+    ABSENT,
+    MERGE,
+    OUTLIER,
+    PROPORTIONS,
+    SPLIT,
+    Nuisance,
+    Particle,
+    Priors,
+    Tally,
+)
+from clonedecon.inference.tally import count, pool, reshape, size
+from clonedecon.model.compiled import kernel
+
+
+@kernel
+def _add_clone(old: Floats, a: float, purity: Floats, rng: Generator) -> tuple[Floats, float]:
+    """Proportions with one more clone, from the prior. Returns a log weight too."""
+    n_clones, n_samples = old.shape
+    new, log_weight = np.empty((n_clones + 1, n_samples)), 0.0
+    for s in range(n_samples):
+        if n_clones == 0:
+            new[0, s] = beta(1.0, BACKGROUND_SHAPE, rng)
+            log_weight += log_purity_bound(new[0, s], purity[s])
+            continue
+        share = beta(a, n_clones * a, rng)
+        new[n_clones, s] = max(share * tumour_share(old, s), TINY)
+        for clone in range(n_clones):
+            new[clone, s] = max((1 - share) * old[clone, s], TINY)
+    return new, log_weight
+
+
+@kernel
+def _log_fit(tally: Tally, reads: Reads, proportions: Floats, nuisance: Nuisance) -> float:
+    patterns, (noise, error, _, _) = buffet_patterns(len(proportions)), nuisance
+    return log_likelihood(tally.reads, reads.doses, patterns, proportions, noise, error)
+
+
+@kernel
+def extend(
+    particle: Particle, loci: Loci, n_loci: int, priors: Priors, rng: Generator
+) -> tuple[Particle, float]:
+    """Label the loci up to `n_loci`; each may take new dishes. Returns the log weight too."""
+    _, proportions, old_labels, frozen, nuisance = particle
+    reads, labels = deflate(loci, n_loci, nuisance.dispersion), resize_labels(old_labels, n_loci)
+    tally = pool(reads, labels, len(old_labels.rows), frozen)
+    a, log_weight, t = priors.concentrations[nuisance.sparsity], 0.0, len(old_labels.rows)
+    n_earlier = n_inliers(frozen.loci) + size(frozen.loci, OUTLIER)
+    n_new = rng.poisson(ALPHA / (n_earlier + t + 1))
+    while t < n_loci:
+        if len(proportions) + n_new > MOST_CLONES:
+            log_weight, n_new = -np.inf, 0
+        if n_new:
+            log_weight += n_new * math.log((n_earlier + t + 1) / (n_inliers(tally.loci) + 1))
+            log_weight -= _log_fit(tally, reads, proportions, nuisance)
+            for _ in range(n_new):
+                proportions, log_bound = _add_clone(proportions, a, priors.purity, rng)
+                log_weight += log_bound
+            n_rows = ABSENT + (1 << len(proportions))
+            tally, frozen = reshape(tally, n_rows, -1), reshape(frozen, n_rows, -1)
+            log_weight += _log_fit(tally, reads, proportions, nuisance)
+
+        chances = draw_chances(tally.loci, len(proportions), priors.outliers, rng)
+        menu = buffet_menu(proportions, chances, nuisance, reads.doses)
+        menu.weights[OUTLIER] *= n_new == 0
+        took_dishes, same_menu = n_new > 0, True
+        while same_menu and t < n_loci:
+            log_weight += label(menu, reads, labels, t, rng) + reads.offset[t]
+            count(tally, reads, t, labels.rows[t], labels.states[t], 1.0)
+            t += 1
+            log_weight += ALPHA / (n_earlier + t)
+            n_new = rng.poisson(ALPHA / (n_earlier + t + 1))
+            same_menu = n_new == 0 and not took_dishes
+    founders = np.full(len(proportions), -1)
+    return Particle(founders, proportions, labels, frozen, nuisance), log_weight
+
+
+@kernel
+def _update_sparsity(
+    nuisance: Nuisance, proportions: Floats, concentrations: Floats, rng: Generator
+) -> Nuisance:
+    sparsity = nuisance.sparsity + 2 * pick(2, rng) - 1
+    if 0 <= sparsity < len(concentrations):
+        gain = log_share_prior(proportions, concentrations[sparsity])
+        if gain - log_share_prior(proportions, concentrations[nuisance.sparsity]) > threshold(rng):
+            return Nuisance(nuisance.noise, nuisance.error, nuisance.dispersion, sparsity)
+    return nuisance
+
+
+@kernel
+def rejuvenate(
+    particle: Particle, loci: Loci, n_sweeps: int, priors: Priors, tried: Floats, rng: Generator
+) -> Particle:
+    """Sweeps of Markov moves over everything in the particle; `tried` counts them."""
+    _, proportions, labels, frozen, nuisance = particle
+    n_loci = len(labels.rows)
+    reads, labels = deflate(loci, n_loci, nuisance.dispersion), resize_labels(labels, n_loci)
+    tally, patterns = pool(reads, labels, n_loci, frozen), buffet_patterns(len(proportions))
+    for _ in range(n_sweeps):
+        chances = draw_chances(tally.loci, len(proportions), priors.outliers, rng)
+        menu = buffet_menu(proportions, chances, nuisance, reads.doses)
+        relabel(menu, reads, labels, tally.loci, patterns, rng)
+        if len(proportions) and not n_inliers(frozen.loci):  # frozen genotypes cannot be redrawn
+            log_density = serve(proportions, chances, reads, nuisance, priors, rng).log_density
+            buffet = Buffet(proportions, chances, labels, log_density, True)
+            for _ in range(2):
+                move = SPLIT if rng.random() < 0.5 else MERGE
+                buffet, accepted = split_or_merge(
+                    buffet, move == SPLIT, reads, nuisance, priors, rng
+                )
+                tried[move, 0] += accepted
+                tried[move, 1] += 1
+            proportions, labels = buffet.proportions, buffet.labels
+            patterns = buffet_patterns(len(proportions))
+            frozen = reshape(frozen, len(patterns), -1)
+
+        tally, proportions = pool(reads, labels, n_loci, frozen), proportions.copy()
+        partners = np.empty(len(proportions), np.int64)
+        for _ in range(3):
+            for clone in range(len(partners)):
+                partners[clone] = pick_other(len(partners) + 1, clone + 1, rng) - 1
+            tried[PROPORTIONS, 0] += update_proportions(
+                proportions, patterns, partners, tally.reads, reads.doses, nuisance, priors, rng
+            )
+            tried[PROPORTIONS, 1] += proportions.size
+        if len(proportions):
+            nuisance = _update_sparsity(nuisance, proportions, priors.concentrations, rng)
+    nuisance = update_rates(nuisance, patterns, proportions, tally.reads, reads.doses, priors, rng)
+    nuisance = update_dispersion(nuisance, loci, labels, patterns, proportions, priors, rng)
+    return Particle(np.full(len(proportions), -1), proportions, labels, frozen, nuisance)

@@ -1,0 +1,74 @@
+"""Weighted particles under one prior, and the three steps of sequential Monte Carlo."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from clonedecon.data import Floats
+from clonedecon.inference.loci import Loci
+from clonedecon.inference.priors import GENOTYPE_PRIORS
+from clonedecon.inference.state import MOVES, Particle, Priors
+from clonedecon.model.assignment import Mapper
+
+
+class Step(NamedTuple):
+    """The record of one reweighting."""
+
+    n_loci: int
+    effective_sample_size: float
+    log_increment: float
+
+
+class Population:
+    """Each place in the population has its own generator, so threads cannot change a result."""
+
+    def __init__(self, prior: str, particles: list[Particle], rng: Generator) -> None:
+        self.prior = prior
+        self.particles = particles
+        self.weights = np.full(len(particles), 1 / len(particles))
+        self.steps: list[Step] = []
+        self.tried = np.zeros((len(particles), len(MOVES), 2))
+        self._rng, *self._rngs = rng.spawn(1 + len(particles))
+
+    def extend(self, loci: Loci, stop: int, n_seen: int, priors: Priors, mapper: Mapper) -> None:
+        """Take in the loci up to `stop`, and reweight by how well each particle foresaw them."""
+        extend = GENOTYPE_PRIORS[self.prior].extend
+
+        def take_in(particle: Particle, rng: Generator) -> tuple[Particle, float]:
+            return extend(particle, loci, stop, priors, rng)
+
+        particles, log_weights = zip(*mapper(take_in, self.particles, self._rngs), strict=True)
+        self.particles = list(particles)
+        self.reweight(np.array(log_weights), n_seen)
+
+    def reweight(self, log_weights: Floats, n_seen: int) -> None:
+        """Multiply the weights, and resample if fewer than half the particles then count."""
+        with np.errstate(divide="ignore"):
+            log_weights = log_weights + np.log(self.weights)
+        log_increment = np.logaddexp.reduce(log_weights)
+        self.weights = np.exp(log_weights - log_increment)
+        effective = 1 / np.square(self.weights).sum()
+        self.steps.append(Step(n_seen, effective, log_increment))
+        if effective < len(self.particles) / 2:
+            self.resample()
+
+    def resample(self) -> None:
+        """Systematic resampling."""
+        n, edges = len(self.particles), self.weights.cumsum()
+        chosen = edges.searchsorted((np.arange(n) + self._rng.random()) / n * edges[-1])
+        self.particles = [self.particles[i] for i in chosen]
+        self.weights = np.full(n, 1 / n)
+
+    def rejuvenate(self, loci: Loci, n_sweeps: int, priors: Priors, mapper: Mapper) -> None:
+        """Move each particle by a Markov chain that keeps the current posterior."""
+        rejuvenate = GENOTYPE_PRIORS[self.prior].rejuvenate
+
+        def move(particle: Particle, tried: Floats, rng: Generator) -> Particle:
+            return rejuvenate(particle, loci, n_sweeps, priors, tried, rng)
+
+        self.particles = list(mapper(move, self.particles, self.tried, self._rngs))
+
+    def log_predictive(self, since: float = 0) -> float:
+        """Log-probability of the loci taken in after the first `since`, up to the prior's mass."""
+        return sum(step.log_increment for step in self.steps if step.n_loci > since)

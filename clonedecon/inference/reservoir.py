@@ -1,0 +1,36 @@
+"""Bound the loci that particles keep revisiting; the rest stay on as pooled counts."""
+
+import numpy as np
+from numpy.random import Generator
+
+from clonedecon.data import Ints
+from clonedecon.inference.loci import Loci, deflate
+from clonedecon.inference.state import OUTLIER, Labels, Particle, Tally
+from clonedecon.inference.tally import pool
+
+
+def rank_for_keeping(particles: list[Particle], rng: Generator) -> Ints:
+    """Loci in a random order that favours outliers and small clusters, which may yet change."""
+    company = np.full(len(particles[0].labels.rows), np.inf)
+    for particle in particles:
+        rows = particle.labels.rows
+        sizes = np.bincount(rows)
+        sizes[OUTLIER] = min(sizes[OUTLIER], 10)
+        company = np.minimum(company, sizes[rows])
+    return np.argsort(company * rng.random(len(company)))
+
+
+def freeze(particle: Particle, loci: Loci, staying: Ints, leaving: Ints) -> Particle:
+    """Pool the `leaving` loci under their present labels."""
+    rows, states = particle.labels
+    reads = deflate(loci.take(leaving), len(leaving), particle.nuisance.dispersion)
+    frozen = pool(reads, Labels(rows[leaving], states[leaving]), len(leaving), particle.frozen)
+    return particle._replace(labels=Labels(rows[staying], states[staying]), frozen=frozen)
+
+
+def widen(particle: Particle, n_slots: int) -> Particle:
+    """Make room in the pools for doses that new loci have brought."""
+    old, loci = particle.frozen
+    reads = np.zeros((*old.shape[:2], n_slots, 2))
+    reads[:, :, : old.shape[2]] = old
+    return particle._replace(frozen=Tally(reads, loci))

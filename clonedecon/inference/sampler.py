@@ -1,0 +1,154 @@
+"""The driver: feed loci to the populations in growing batches, then draw from the posterior."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from clonedecon.data import Counts, Floats, Ints, ReadModel
+from clonedecon.inference.loci import Loci, append_loci
+from clonedecon.inference.population import Population, Step
+from clonedecon.inference.priors import GENOTYPE_PRIORS, Assumptions
+from clonedecon.inference.reservoir import freeze, rank_for_keeping, widen
+from clonedecon.inference.state import Particle, Priors
+from clonedecon.model.assignment import Mapper
+from clonedecon.model.copies import copy_states
+from clonedecon.model.likelihood import log_orderings
+
+GROWTH = 0.3  # each batch, as a share of the loci in the reservoir
+TREE_LOG_ODDS = 8.0  # the lead that the buffet needs: tumours are trees unless the reads object
+SETTLED_AT = {"ibp": 48, "tree": 500}  # loci after which a prior that trails is dropped
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much computing to spend."""
+
+    n_particles: int
+    n_sweeps: int  # per particle after each batch
+    n_draws: int  # per particle at the end
+    reservoir_size: int
+
+
+class Draws(NamedTuple):
+    """Equally weighted draws from the posterior, and the record of the run."""
+
+    prior: str
+    particles: list[Particle]
+    kinds: Ints  # of the copy states of the loci that they label
+    priors: Priors
+    log_evidence: float
+    steps: list[Step]
+    tried: Floats
+
+
+class Sampler:
+    """Sequential Monte Carlo over loci. With two priors it races them, and keeps the winner."""
+
+    def __init__(
+        self,
+        priors: list[str],
+        read_model: ReadModel,
+        assumptions: Assumptions,
+        purity: Floats,
+        effort: Effort,
+        rng: Generator,
+    ) -> None:
+        self._read_model, self._effort, self._rng = read_model, effort, rng
+        self._priors = assumptions.priors(purity)
+        first = assumptions.first_particles(effort.n_particles, self._priors, rng)
+        self._populations = [Population(prior, first, rng) for prior in priors]
+        self._loci: Loci  # the reservoir, then loci that wait for their batch to fill
+        self._n_reservoir = self._n_seen = self._n_waiting = 0
+        self._log_orderings = 0.0
+
+    def add(self, counts: Counts, mapper: Mapper, advance: Callable[[int], object]) -> None:
+        """Take in loci, in random order; `advance` hears how many after each batch."""
+        order, block = self._rng.permutation(len(counts)), self._effort.reservoir_size
+        for start in range(0, len(order), block):
+            self._queue(counts.take(order[start : start + block]))
+            while (size := max(math.ceil(GROWTH * self._n_reservoir), 1)) <= self._n_waiting:
+                self._step(size, mapper)
+                advance(size)
+
+    def finish(self, n_clones: int | None, mapper: Mapper) -> Draws:
+        """Take in the loci that still wait, and draw. To add more later, finish a copy."""
+        if self._n_waiting:
+            self._step(self._n_waiting, mapper)
+        population = self._leader()
+        log_prior_mass = GENOTYPE_PRIORS[population.prior].log_prior_mass(
+            self._n_seen, self._priors
+        )
+        if n_clones is not None:
+            self._pull_to(n_clones, population, mapper)
+        population.resample()
+        draws = []
+        for _ in range(self._effort.n_draws):
+            population.rejuvenate(self._loci, 1, self._priors, mapper)
+            draws += population.particles
+        log_evidence = population.log_predictive() + self._log_orderings - log_prior_mass
+        record = log_evidence, population.steps, population.tried.sum(axis=0)
+        return Draws(population.prior, draws, self._loci.kinds, self._priors, *record)
+
+    def _queue(self, counts: Counts) -> None:
+        new = copy_states(counts, self._read_model)
+        self._loci = append_loci(self._loci if self._n_seen else None, new)
+        self._n_waiting += len(counts)
+        self._log_orderings += log_orderings(new.alt, new.depth).sum()
+        n_slots = self._loci.doses.shape[1]
+        for population in self._populations:
+            if population.particles[0].frozen.reads.shape[2] < n_slots:
+                population.particles = [widen(p, n_slots) for p in population.particles]
+
+    def _step(self, size: int, mapper: Mapper) -> None:
+        self._n_reservoir += size
+        self._n_seen += size
+        self._n_waiting -= size
+        for population in self._populations:
+            population.extend(self._loci, self._n_reservoir, self._n_seen, self._priors, mapper)
+        leader = self._leader()
+        self._populations = [
+            p for p in self._populations if p is leader or self._n_seen < SETTLED_AT[p.prior]
+        ]
+        for population in self._populations:
+            population.rejuvenate(self._loci, self._effort.n_sweeps, self._priors, mapper)
+        if self._n_reservoir > self._effort.reservoir_size:
+            self._trim_reservoir()
+
+    def _leader(self) -> Population:
+        """Judge on the later half of the loci: how soon a search got going is no evidence."""
+
+        def standing(population: Population) -> float:
+            head_start = TREE_LOG_ODDS * (population.prior == "tree")
+            return population.log_predictive(since=self._n_seen / 2) + head_start
+
+        return max(self._populations, key=standing)
+
+    def _trim_reservoir(self) -> None:
+        ranked = rank_for_keeping(
+            [p for each in self._populations for p in each.particles], self._rng
+        )
+        staying, leaving = np.split(ranked, [self._effort.reservoir_size])
+        staying.sort()
+        for population in self._populations:
+            population.particles = [
+                freeze(particle, self._loci, staying, leaving) for particle in population.particles
+            ]
+        self._loci = self._loci.take(np.append(staying, len(ranked) + np.arange(self._n_waiting)))
+        self._n_reservoir = len(staying)
+
+    def _pull_to(self, n_clones: int, population: Population, mapper: Mapper) -> None:
+        """Charge ever more for any other number of clones, until no particle has one."""
+        for pull in [*np.geomspace(0.5, 1e9, 100), None]:
+            misses = np.array([abs(len(p.parents) - n_clones) for p in population.particles])
+            if not misses[population.weights > 0].any():
+                self._priors = self._priors._replace(n_clones=n_clones, pull=1e12)
+                return
+            if pull is not None:
+                population.reweight((self._priors.pull - pull) * misses, self._n_seen)
+                self._priors = self._priors._replace(n_clones=n_clones, pull=float(pull))
+                population.rejuvenate(self._loci, self._effort.n_sweeps, self._priors, mapper)
+        raise ValueError(f"These mutations cannot make {n_clones} clones; ask for fewer.")

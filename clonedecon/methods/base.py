@@ -1,0 +1,173 @@
+"""What every method shares: validation, the fitted attributes, and the use of a fit on new loci."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags, check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from clonedecon.data import Counts, Floats, Ints, Posterior, Result, parse_counts
+from clonedecon.model.assignment import Membership, memberships, prevalence_quantiles
+from clonedecon.trees import CloneTree, tree_from_genotypes
+
+
+class CloneEstimator(TransformerMixin, BaseEstimator, ABC):
+    """Base class of all methods. A subclass stores its settings and implements `_fit`.
+
+    Rows of X are loci: they are what scikit-learn calls samples, while here a sample is always a
+    piece of tumour.
+
+    Attributes
+    ----------
+    result_ : Result
+        The whole fit; the other attributes are views of it.
+    """
+
+    result_: Result
+
+    def __init__(
+        self, n_clones: int | None = None, *, random_state: int | Generator | None = None
+    ) -> None:
+        self.n_clones = n_clones
+        self.random_state = random_state
+
+    @abstractmethod
+    def _fit(self, counts: Counts, rng: Generator) -> Result:
+        """Infer the clones, drawing all randomness from `rng`."""
+
+    def _parse(self, X: pd.DataFrame) -> Counts:
+        return parse_counts(X)
+
+    def _check_settings(self) -> None:
+        """Raise ValueError or TypeError for a setting that cannot be used."""
+        if self.n_clones is not None:
+            check_scalar(self.n_clones, "n_clones", Integral, min_val=1)
+
+    def fit(self, X: pd.DataFrame, y: None = None) -> Self:
+        """Infer the clones from X, as made by `read_counts` or `make_counts`."""
+        self._check_settings()
+        counts = self._validate(X, reset=True)
+        self.result_ = self._fit(counts, np.random.default_rng(self.random_state))
+        self._batches = [counts]
+        return self
+
+    def transform(self, X: pd.DataFrame) -> Floats:
+        """(n_loci, n_clones) probability that each clone carries each mutation of X."""
+        blocks = [block.clusters @ self.result_.patterns for block in self._memberships(X)]
+        return np.concatenate(blocks).clip(max=1)
+
+    def predict(self, X: pd.DataFrame) -> Ints:
+        """(n_loci,) most probable cluster of each mutation of X; 0 is carried by no clone."""
+        return np.concatenate([block.clusters.argmax(axis=1) for block in self._memberships(X)])
+
+    def score_samples(self, X: pd.DataFrame) -> Floats:
+        """(n_loci,) log-likelihood of each locus of X, with its genotype summed out."""
+        return np.concatenate([block.log_likelihood for block in self._memberships(X)])
+
+    def score(self, X: pd.DataFrame, y: None = None) -> float:
+        """Mean log-likelihood per locus of X."""
+        return float(self.score_samples(X).mean())
+
+    def prevalence_interval(self, level: float = 0.9) -> tuple[Floats, Floats]:
+        """Lower and upper (n_loci, n_samples) bounds that hold `level` of the posterior."""
+        check_scalar(level, "level", float, min_val=0, max_val=1, include_boundaries="neither")
+        draws, tails = self._posterior.prevalence, [(1 - level) / 2, (1 + level) / 2]
+        lower, upper = prevalence_quantiles(self._batches, self.result_, draws, tails)
+        return lower, upper
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[Any]:
+        """Names of the columns of `transform`."""
+        return np.array([f"clone_{number + 1}" for number in range(self.n_clones_)], dtype=object)
+
+    @property
+    def n_clones_(self) -> int:
+        return self._fitted.n_clones
+
+    @property
+    def genotypes_(self) -> Ints:
+        """(n_loci, n_clones), 1 where the clone carries the mutation."""
+        return self._fitted.genotypes
+
+    @property
+    def proportions_(self) -> Floats:
+        """(n_clones, n_samples) as fractions of all cells in the sample."""
+        return self._fitted.proportions
+
+    @property
+    def background_(self) -> Floats:
+        """(n_samples,) share of cells in no clone."""
+        return self._fitted.background
+
+    @property
+    def noise_(self) -> float:
+        """Variant-read rate of the background."""
+        return self._fitted.noise
+
+    @property
+    def prevalence_(self) -> Floats:
+        """(n_loci, n_samples) share of all cells that carry each mutation."""
+        return self._fitted.cluster_prevalence[self.result_.clusters]
+
+    @property
+    def n_clones_posterior_(self) -> pd.Series:
+        """Number of clones -> probability."""
+        return self._posterior.n_clones
+
+    @property
+    def tree_(self) -> CloneTree:
+        """The tree of `genotypes_`, with its edges' support if the posterior is over trees."""
+        result, posterior = self._fitted, self._fitted.posterior
+        if posterior is None or len(posterior.trees) == 0:
+            sizes = np.bincount(result.clusters, minlength=len(result.patterns))
+            return tree_from_genotypes(result.patterns, sizes)
+        tree = tree_from_genotypes(result.patterns)
+        agree, weights = posterior.trees == tree.parents, posterior.tree_probabilities
+        return replace(tree, support=weights @ agree, probability=weights @ agree.all(axis=1))
+
+    @property
+    def trees_(self) -> list[CloneTree]:
+        """The trees in the posterior, most probable first; without any, `tree_` alone."""
+        posterior = self._fitted.posterior
+        if posterior is None or len(posterior.trees) == 0:
+            return [self.tree_]
+        trees, weights = posterior.trees, posterior.tree_probabilities
+        return [
+            CloneTree(parents, support=weights @ (trees == parents), probability=float(weight))
+            for parents, weight in zip(trees, weights, strict=True)
+        ]
+
+    @property
+    def _fitted(self) -> Result:
+        check_is_fitted(self)
+        return self.result_
+
+    @property
+    def _posterior(self) -> Posterior:
+        if (posterior := self._fitted.posterior) is None:
+            raise AttributeError(f"{type(self).__name__} gives one estimate, and no posterior")
+        return posterior
+
+    def _validate(self, X: pd.DataFrame, *, reset: bool) -> Counts:
+        counts = self._parse(X)
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        return counts
+
+    def _memberships(self, X: pd.DataFrame) -> Iterator[Membership]:
+        result = self._fitted
+        return memberships([self._validate(X, reset=False)], result)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_batches")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = tags.input_tags.allow_nan = True
+        return tags

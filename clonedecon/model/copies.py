@@ -1,0 +1,63 @@
+"""The ways in which a mutation may sit on the copies of its locus.
+
+Each locus is in one hidden state, the same in all samples. A state fixes the dose in each sample.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clonedecon.data import Counts, Floats, Ints, ReadModel
+from clonedecon.model.rates import dose
+
+N_STATES = 4  # 1, 2 or 3 mutated copies, or the whole major allele
+
+# Kinds of state. A cluster learns its own odds of EARLY to LATE; FIXED states keep their prior.
+FIXED, LATE, EARLY = 0, 1, 2
+N_KINDS = 3
+
+# Stands for a dose that rises with prevalence, because carriers have deleted the other allele.
+DELETION = -1.0
+
+
+class CopyStates(NamedTuple):
+    """Reads, with the states that each locus can be in."""
+
+    alt: Floats  # (n_loci, n_samples)
+    depth: Floats  # (n_loci, n_samples)
+    doses: Floats  # (n_loci, N_STATES, n_samples)
+    priors: Floats  # (n_loci, N_STATES) within the kind; 0 if the locus has no such state
+    kinds: Ints  # (n_loci, N_STATES)
+
+
+def copy_states(counts: Counts, model: ReadModel) -> CopyStates:
+    """List the states of every locus."""
+    normal = np.where(np.isnan(counts.normal_cn), 2.0, counts.normal_cn)
+    total = np.where(np.isnan(counts.total_cn), normal, counts.total_cn)
+    major = np.where(np.isnan(counts.major_cn), counts.total_cn, counts.major_cn)
+    purity = np.where(np.isnan(counts.purity), 1.0, counts.purity)
+    has_dose = ~np.isnan(counts.dose)
+    undeclared = (np.isnan(major) & ~has_dose).all(axis=1)
+    major = np.where(has_dose, 1.0, np.fmax(major, 1.0))
+
+    multiplicity = np.minimum(np.array([1, 2, 3, np.inf])[:, None], major[:, None])
+    doses = dose(multiplicity, np.maximum(total, major)[:, None], normal[:, None], purity)
+    doses = np.where(has_dose[:, None], counts.dose[:, None], doses)
+
+    n_early = np.minimum(major.max(axis=1, keepdims=True).round(), N_STATES) - 1
+    state = np.arange(N_STATES)
+    priors = np.where(state == 0, 1.0, (state <= n_early) / np.maximum(n_early, 1))
+    kinds = np.where(n_early > 0, np.where(state == 0, LATE, EARLY), FIXED).astype(np.int8)
+
+    if model.unit == "haplotype":
+        doses *= 2
+    elif model.allele_loss:
+        undeclared &= (normal == 2).all(axis=1)
+        doses[undeclared, 1:3] = [[1.0], [DELETION]]
+        priors[undeclared, :3] = 1 - model.allele_loss, model.allele_loss / 2, model.allele_loss / 2
+
+    # Where the tumour has lost the locus, its reads say nothing about the mutation.
+    informative = np.where(has_dose, counts.dose > 0, total > 0) & np.isfinite(doses[:, 0])
+    doses = np.where(informative[:, None], doses, 0.5)
+    alt, depth = counts.alt * informative, counts.depth * informative
+    return CopyStates(*map(np.ascontiguousarray, (alt, depth, doses, priors, kinds)))

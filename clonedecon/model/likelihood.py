@@ -1,0 +1,107 @@
+"""The probability of a locus's reads, in each cluster and as an outlier."""
+
+import math
+
+import numpy as np
+from scipy.special import betaln, gammaln
+
+from clonedecon.data import Counts, Floats, Mixture
+from clonedecon.model import rates
+from clonedecon.model.compiled import kernel
+from clonedecon.model.copies import DELETION, EARLY, LATE, N_STATES, CopyStates, copy_states
+
+OUTLIER_SHAPES = (0.7, 1.5)  # a stray call reads at any rate, more often a low one
+LEAST_RATE = 1e-9  # keeps both logarithms finite
+
+_dose = kernel(rates.dose)
+_read_rate = kernel(rates.read_rate)
+
+
+@kernel
+def variant_rate(prevalence: float, dose: float, background_rate: float, error: float) -> float:
+    """Chance that a read shows the variant, for a dose from `copy_states`."""
+    if dose == DELETION:
+        dose = _dose(1.0, 1.0, 2.0, prevalence)
+    rate = _read_rate(prevalence, dose, background_rate, error)
+    return min(max(rate, LEAST_RATE), 1 - LEAST_RATE)
+
+
+@kernel
+def state_prior(prior: float, kind: int, early_share: float) -> float:
+    """Chance of a copy state, in a cluster where `early_share` of mutations precede a gain."""
+    if kind == EARLY:
+        return prior * early_share
+    return prior * (1 - early_share) if kind == LATE else prior
+
+
+def log_outlier(alt: Floats, depth: Floats) -> Floats:
+    """(n_loci,) log-probability of the reads of outliers, less `log_orderings`."""
+    a, b = OUTLIER_SHAPES
+    return (betaln(alt + a, depth - alt + b) - betaln(a, b)).sum(axis=1)
+
+
+def log_orderings(alt: Floats, depth: Floats) -> Floats:
+    """(n_loci,) log binomial coefficients, the part of the likelihood that no parameter touches."""
+    return (gammaln(depth + 1) - gammaln(alt + 1) - gammaln(depth - alt + 1)).sum(axis=1)
+
+
+@kernel
+def _log_beta_binomial(alt: float, depth: float, rate: float, dispersion: float) -> float:
+    if dispersion == 0:
+        return alt * math.log(rate) + (depth - alt) * math.log(1 - rate)
+    precision = 1 / dispersion - 1
+    a, b = rate * precision, (1 - rate) * precision
+    after = math.lgamma(a + alt) + math.lgamma(b + depth - alt) - math.lgamma(precision + depth)
+    return after - math.lgamma(a) - math.lgamma(b) + math.lgamma(precision)
+
+
+@kernel
+def _log_in_clusters(
+    loci: CopyStates,
+    prevalence: Floats,
+    early_share: Floats,
+    background_rate: Floats,
+    error: float,
+    dispersion: float,
+) -> Floats:
+    alt, depth, doses, priors, kinds = loci
+    result = np.empty((len(alt), len(prevalence)))
+    for t in range(len(alt)):
+        for k in range(len(prevalence)):
+            total = -np.inf
+            for j in range(N_STATES):
+                if priors[t, j] == 0:
+                    continue
+                term = math.log(state_prior(priors[t, j], kinds[t, j], early_share[k]))
+                for s in range(alt.shape[1]):
+                    rate = variant_rate(prevalence[k, s], doses[t, j, s], background_rate[s], error)
+                    term += _log_beta_binomial(alt[t, s], depth[t, s], rate, dispersion)
+                total = term if j == 0 else np.logaddexp(total, term)
+            result[t, k] = total
+    return result
+
+
+def log_joint(counts: Counts, mixture: Mixture) -> tuple[Floats, Floats]:
+    """Exact log-probability of each locus's reads together with each explanation of them.
+
+    Returns
+    -------
+    in_cluster : (n_loci, n_clusters)
+    as_outlier : (n_loci,)
+    """
+    loci = copy_states(counts, mixture.read_model)
+    in_cluster = _log_in_clusters(
+        loci,
+        np.ascontiguousarray(mixture.cluster_prevalence),
+        np.full(len(mixture.patterns), mixture.early_share, float),
+        mixture.background * mixture.noise,
+        float(mixture.error_rate),
+        float(mixture.dispersion),
+    )
+    orderings = log_orderings(loci.alt, loci.depth)
+    weights = np.full(len(mixture.patterns), mixture.weights, float)
+    weights *= (1 - mixture.outlier_share) / weights.sum()
+    with np.errstate(divide="ignore"):
+        in_cluster += np.log(weights) + orderings[:, None]
+        as_outlier = np.log(mixture.outlier_share) + log_outlier(loci.alt, loci.depth) + orderings
+    return in_cluster, as_outlier
