@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.optimize import nnls
 
 from clonedecon.data import Bools, Floats, Ints, Mixture, Posterior, ReadModel
-from clonedecon.inference.labels import EARLY_SHAPES
+from clonedecon.inference.labels import EARLY_SHAPES, INLIER_COUNT
 from clonedecon.inference.matching import likeness, most_central, rank_trees
 from clonedecon.inference.priors import GENOTYPE_PRIORS
 from clonedecon.inference.sampler import Draws
@@ -44,7 +44,7 @@ def summarise(draws: Draws, read_model: ReadModel) -> tuple[Mixture, Posterior]:
             [p.parents for p in particles], among_clones, n_clones
         )
 
-    noise, error, dispersion, _ = np.array([p.nuisance for p in particles]).T
+    noise, error, dispersion, *_ = np.array([p.nuisance for p in particles]).T
     outliers = np.mean(rows == OUTLIER) * rows.shape[1] + draws.priors.outliers
     mixture = Mixture(
         patterns=genotypes[ABSENT:],
@@ -54,7 +54,7 @@ def summarise(draws: Draws, read_model: ReadModel) -> tuple[Mixture, Posterior]:
         error_rate=float(error.mean()),
         dispersion=float(np.median(dispersion)),
         early_share=_early_share(loci[ABSENT:]),
-        outlier_share=outliers / (outliers + sizes[ABSENT:].sum() + 1),
+        outlier_share=outliers / (outliers + sizes[ABSENT:].sum() + INLIER_COUNT),
         read_model=read_model,
     )
     counted = pd.Series(frequency, name="probability").rename_axis("n_clones")[frequency > 0]

@@ -11,12 +11,13 @@ from clonedecon.inference.draws import beta, log_beta
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.proportions import background_rates, prevalences
 from clonedecon.inference.state import OUTLIER, Labels, Nuisance
-from clonedecon.inference.tally import size
-from clonedecon.model.compiled import kernel
+from clonedecon.inference.tally import n_inliers, size
+from clonedecon.model.compiled import jitable
 from clonedecon.model.copies import EARLY, LATE, N_STATES
 from clonedecon.model.likelihood import state_prior, variant_rate
 
 EARLY_SHAPES = (0.3, 1.0)  # in most clusters no mutation precedes a gain
+INLIER_COUNT = 100.0  # against Priors.outliers; it keeps a poor fit from passing as outliers
 NEGLIGIBLE = 20.0  # nats below the best explanation
 
 
@@ -29,7 +30,7 @@ class Menu(NamedTuple):
     odds: Floats  # (N_STATES, n_rows) filled by `weigh`
 
 
-@kernel
+@jitable
 def make_menu(
     patterns: Bools,
     proportions: Floats,
@@ -51,7 +52,7 @@ def make_menu(
     return Menu(log_rates, weights, early_shares, np.empty((N_STATES, len(patterns))))
 
 
-@kernel
+@jitable
 def draw_early_shares(loci: Floats, rng: Generator) -> Floats:
     """Each cluster's share of mutations that precede a gain, given `Tally.loci`."""
     shares = np.empty(len(loci))
@@ -61,7 +62,12 @@ def draw_early_shares(loci: Floats, rng: Generator) -> Floats:
     return shares
 
 
-@kernel
+@jitable
+def draw_outlier_share(loci: Floats, outliers: float, rng: Generator) -> float:
+    return beta(outliers + size(loci, OUTLIER), INLIER_COUNT + n_inliers(loci), rng)
+
+
+@jitable
 def log_timing(loci: Floats, row: int) -> float:
     """Log-probability of a cluster's early and late mutations, their share integrated out."""
     if loci[row, EARLY] + loci[row, LATE] == 0:
@@ -70,7 +76,7 @@ def log_timing(loci: Floats, row: int) -> float:
     return log_beta(a + loci[row, EARLY], b + loci[row, LATE]) - log_beta(a, b)
 
 
-@kernel
+@jitable
 def weigh(menu: Menu, reads: Reads, locus: int) -> tuple[float, float]:
     """Fill `menu.odds` for a locus. Returns their sum, and the log of the scale they are on."""
     log_rates, weights, early_shares, odds = menu
@@ -106,7 +112,7 @@ def weigh(menu: Menu, reads: Reads, locus: int) -> tuple[float, float]:
     return total, best
 
 
-@kernel
+@jitable
 def choose(odds: Floats, left: float) -> tuple[int, int]:
     """The row and state at which the running sum of the odds passes `left`."""
     for state in range(N_STATES):
@@ -117,7 +123,7 @@ def choose(odds: Floats, left: float) -> tuple[int, int]:
     return OUTLIER, 0
 
 
-@kernel
+@jitable
 def label(menu: Menu, reads: Reads, labels: Labels, locus: int, rng: Generator) -> float:
     """Draw a locus's label in place. Returns its log-likelihood, the label summed out."""
     total, scale = weigh(menu, reads, locus)
@@ -126,7 +132,7 @@ def label(menu: Menu, reads: Reads, labels: Labels, locus: int, rng: Generator) 
     return scale + math.log(total)
 
 
-@kernel
+@jitable
 def _is_last_witness(marks: Bools, sizes: Floats, row: int) -> bool:
     for clone in range(marks.shape[1]):
         if marks[row, clone]:
@@ -138,7 +144,7 @@ def _is_last_witness(marks: Bools, sizes: Floats, row: int) -> bool:
     return False
 
 
-@kernel
+@jitable
 def relabel(
     menu: Menu, reads: Reads, labels: Labels, loci: Floats, marks: Bools, rng: Generator
 ) -> None:
@@ -158,7 +164,7 @@ def relabel(
             sizes[labels.rows[t]] += 1
 
 
-@kernel
+@jitable
 def resize_labels(labels: Labels, n_loci: int) -> Labels:
     """A copy with room for `n_loci`."""
     result = Labels(np.zeros(n_loci, np.int32), np.zeros(n_loci, np.int32))

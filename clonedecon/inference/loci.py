@@ -35,15 +35,14 @@ class Loci(NamedTuple):
 
 
 class Reads(NamedTuple):
-    """Loci deflated for one dispersion. Log-likelihoods also leave out `offset`."""
+    """Loci deflated for one dispersion."""
 
     alt: Floats
     ref: Floats
     slots: Ints
     priors: Floats
     kinds: Ints
-    offset: Floats  # (n_loci,) what turns a deflated log-likelihood into a normalised one
-    outlier: Floats
+    outlier: Floats  # on the scale of the deflated log-likelihood
     doses: Floats
 
 
@@ -82,7 +81,7 @@ def deflate(loci: Loci, n_loci: int, dispersion: float) -> Reads:
     """Divide the counts of the first `n_loci` by their variance inflation (Efron 1986)."""
     n_samples = loci.alt.shape[1]
     alt, ref = np.empty((n_loci, n_samples)), np.empty((n_loci, n_samples))
-    offset, outlier = np.empty(n_loci), np.empty(n_loci)
+    outlier = np.empty(n_loci)
     for t in range(n_loci):
         lost, widening = 0.0, 1.0
         for s in range(n_samples):
@@ -94,6 +93,5 @@ def deflate(loci: Loci, n_loci: int, dispersion: float) -> Reads:
                 widening *= inflation
             if widening > 1e200:
                 lost, widening = lost - math.log(widening) / 2, 1.0
-        offset[t] = lost - math.log(widening) / 2
-        outlier[t] = loci.outlier[t] - offset[t]
-    return Reads(alt, ref, loci.slots, loci.priors, loci.kinds, offset, outlier, loci.doses)
+        outlier[t] = loci.outlier[t] - lost + math.log(widening) / 2
+    return Reads(alt, ref, loci.slots, loci.priors, loci.kinds, outlier, loci.doses)

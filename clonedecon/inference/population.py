@@ -23,13 +23,14 @@ class Step(NamedTuple):
 class Population:
     """Each place in the population has its own generator, so threads cannot change a result."""
 
-    def __init__(self, prior: str, particles: list[Particle], rng: Generator) -> None:
+    def __init__(self, prior: str, particles: list[Particle], size: int, rng: Generator) -> None:
         self.prior = prior
+        self.size = size  # the first particles may be more, as proposals to choose from
         self.particles = particles
         self.weights = np.full(len(particles), 1 / len(particles))
         self.steps: list[Step] = []
-        self.tried = np.zeros((len(particles), len(MOVES), 2))
-        self._rng, *self._rngs = rng.spawn(1 + len(particles))
+        self.tried = np.zeros((size, len(MOVES), 2))
+        self._rng, *self._rngs = rng.spawn(1 + size)
 
     def extend(self, loci: Loci, stop: int, n_seen: int, priors: Priors, mapper: Mapper) -> None:
         """Take in the loci up to `stop`, and reweight by how well each particle foresaw them."""
@@ -50,12 +51,12 @@ class Population:
         self.weights = np.exp(log_weights - log_increment)
         effective = 1 / np.square(self.weights).sum()
         self.steps.append(Step(n_seen, effective, log_increment))
-        if effective < len(self.particles) / 2:
+        if effective < self.size / 2 or len(self.particles) > self.size:
             self.resample()
 
     def resample(self) -> None:
         """Systematic resampling."""
-        n, edges = len(self.particles), self.weights.cumsum()
+        n, edges = self.size, self.weights.cumsum()
         chosen = edges.searchsorted((np.arange(n) + self._rng.random()) / n * edges[-1])
         self.particles = [self.particles[i] for i in chosen]
         self.weights = np.full(n, 1 / n)
@@ -69,6 +70,8 @@ class Population:
 
         self.particles = list(mapper(move, self.particles, self.tried, self._rngs))
 
-    def log_predictive(self, since: float = 0) -> float:
-        """Log-probability of the loci taken in after the first `since`, up to the prior's mass."""
-        return sum(step.log_increment for step in self.steps if step.n_loci > since)
+    @property
+    def log_evidence(self) -> float:
+        """Of the loci so far, less their binomial coefficients."""
+        log_prior_mass = GENOTYPE_PRIORS[self.prior].log_prior_mass(self.steps[-1].n_loci)
+        return sum(step.log_increment for step in self.steps) - log_prior_mass

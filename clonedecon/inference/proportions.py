@@ -1,7 +1,7 @@
 """The prior on clone proportions, and exact Metropolis updates of them.
 
-In each sample the clones' total is Beta(1, BACKGROUND_SHAPE), softly bounded by the purity, and
-their shares of it are symmetric Dirichlet.
+In each sample the clones' total is Beta(1, background_shape), softly bounded by the purity, and
+their shares of it are symmetric Dirichlet(clone_shape).
 """
 
 import math
@@ -10,16 +10,15 @@ import numpy as np
 from numpy.random import Generator
 
 from clonedecon.data import Bools, Floats
-from clonedecon.inference.draws import TINY, pick_other, threshold
+from clonedecon.inference.draws import TINY, threshold
 from clonedecon.inference.state import ABSENT, Nuisance, Priors
 from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
-BACKGROUND_SHAPE = 0.3  # lets a sample be all tumour, and leaves any purity likely
 LEAST_BACKGROUND = 1e-13  # what subtraction from 1 still resolves
 
 
-@kernel
+@jitable
 def tumour_share(proportions: Floats, sample: int) -> float:
     result = 0.0
     for clone in range(len(proportions)):
@@ -27,7 +26,7 @@ def tumour_share(proportions: Floats, sample: int) -> float:
     return result
 
 
-@kernel
+@jitable
 def background_rates(proportions: Floats, noise: float) -> Floats:
     result = np.empty(proportions.shape[1])
     for s in range(len(result)):
@@ -35,7 +34,7 @@ def background_rates(proportions: Floats, noise: float) -> Floats:
     return result
 
 
-@kernel
+@jitable
 def prevalences(patterns: Bools, proportions: Floats) -> Floats:
     result = np.zeros((len(patterns), proportions.shape[1]))
     for row in range(len(patterns)):
@@ -46,31 +45,35 @@ def prevalences(patterns: Bools, proportions: Floats) -> Floats:
     return result
 
 
-@kernel
+@jitable
 def log_purity_bound(share: float, purity: float) -> float:
     """Nothing below the stated purity; above it, a heavy tail that the reads can overrule."""
     excess = (share - purity) / (0.01 + 0.1 * purity)
     return -2 * math.log(1 + excess * excess) if excess > 0 else 0.0
 
 
-@kernel
-def log_dirichlet_constant(n_clones: int, concentration: float) -> float:
-    return math.lgamma(n_clones * concentration) - n_clones * math.lgamma(concentration)
+@jitable
+def log_dirichlet_constant(n_clones: int, shape: float) -> float:
+    return math.lgamma(n_clones * shape) - n_clones * math.lgamma(shape)
 
 
-@kernel
-def log_share_prior(proportions: Floats, concentration: float) -> float:
-    """Log-density of the proportions, given their total in each sample."""
-    n_clones, n_samples = proportions.shape
-    result = n_samples * log_dirichlet_constant(n_clones, concentration)
+@jitable
+def log_proportion_prior(proportions: Floats, nuisance: Nuisance) -> float:
+    """Log-density of the proportions, before the bound of the purity."""
+    (n_clones, n_samples), a, b = proportions.shape, nuisance.clone_shape, nuisance.background_shape
+    if n_clones == 0:
+        return 0.0
+    result = n_samples * (log_dirichlet_constant(n_clones, a) + math.log(b))
     for s in range(n_samples):
-        result += (1 - n_clones * concentration) * math.log(tumour_share(proportions, s))
+        share = tumour_share(proportions, s)
+        result += (b - 1) * math.log(max(1 - share, LEAST_BACKGROUND))
+        result += (1 - n_clones * a) * math.log(share)
         for clone in range(n_clones):
-            result += (concentration - 1) * math.log(proportions[clone, s])
+            result += (a - 1) * math.log(proportions[clone, s])
     return result
 
 
-@kernel
+@jitable
 def log_likelihood(
     pools: Floats, doses: Floats, patterns: Bools, proportions: Floats, noise: float, error: float
 ) -> float:
@@ -88,13 +91,13 @@ def log_likelihood(
     return result
 
 
-@kernel
+@jitable
 def _step_size(x: float, y: float, information: float) -> float:
     """A step in log(x / y) that the likelihood will often allow."""
     return min(2.4 * (x + y) / (x * y * math.sqrt(information)), 4.0)
 
 
-@kernel
+@jitable
 def _propose_transfer(
     x: float, y: float, information: float, rng: Generator
 ) -> tuple[float, float, float]:
@@ -106,7 +109,7 @@ def _propose_transfer(
     return new_x, new_y, math.log(shrink) + jump * jump * (1 - shrink * shrink) / 2
 
 
-@kernel
+@jitable
 def update_proportions(
     proportions: Floats,
     patterns: Bools,
@@ -122,7 +125,7 @@ def update_proportions(
     Returns the number of trades accepted, out of one per clone and sample.
     """
     n_clones, n_samples = proportions.shape
-    a = priors.concentrations[nuisance.sparsity]
+    a = nuisance.clone_shape
     prevalence = prevalences(patterns, proportions)
     information, signs = np.empty(len(patterns)), np.empty(len(patterns))
     accepted = 0
@@ -149,7 +152,7 @@ def update_proportions(
                 gain += a * math.log(new_x / x * new_y / y)
             else:
                 new_share = max(share - x, 0.0) + new_x
-                gain += a * math.log(new_x / x) + BACKGROUND_SHAPE * math.log(new_y / y)
+                gain += a * math.log(new_x / x) + nuisance.background_shape * math.log(new_y / y)
                 gain += (1 - n_clones * a) * math.log(new_share / share)
                 gain += log_purity_bound(new_share, priors.purity[s])
                 gain -= log_purity_bound(share, priors.purity[s])

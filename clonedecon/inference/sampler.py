@@ -9,18 +9,19 @@ import numpy as np
 from numpy.random import Generator
 
 from clonedecon.data import Counts, Floats, Ints, ReadModel
+from clonedecon.inference.buffet.opening import open_buffet
 from clonedecon.inference.loci import Loci, append_loci
 from clonedecon.inference.population import Population, Step
-from clonedecon.inference.priors import GENOTYPE_PRIORS, Assumptions
+from clonedecon.inference.priors import Assumptions
+from clonedecon.inference.race import OPENING_LOCI, leader, survivors, tree_is_strained
 from clonedecon.inference.reservoir import freeze, rank_for_keeping, widen
-from clonedecon.inference.state import Particle, Priors
+from clonedecon.inference.state import Particle, Priors, empty_particle
 from clonedecon.model.assignment import Mapper
 from clonedecon.model.copies import copy_states
 from clonedecon.model.likelihood import log_orderings
 
 GROWTH = 0.3  # each batch, as a share of the loci in the reservoir
-TREE_LOG_ODDS = 8.0  # the lead that the buffet needs: tumours are trees unless the reads object
-SETTLED_AT = {"ibp": 48, "tree": 500}  # loci after which a prior that trails is dropped
+OPENING_PROPOSALS = 8  # per particle of the buffet
 
 
 @dataclass(frozen=True)
@@ -46,24 +47,27 @@ class Draws(NamedTuple):
 
 
 class Sampler:
-    """Sequential Monte Carlo over loci. With two priors it races them, and keeps the winner."""
+    """Sequential Monte Carlo over loci, with a population of particles for each prior in play."""
 
     def __init__(
         self,
-        priors: list[str],
         read_model: ReadModel,
         assumptions: Assumptions,
         purity: Floats,
         effort: Effort,
         rng: Generator,
     ) -> None:
-        self._read_model, self._effort, self._rng = read_model, effort, rng
-        self._priors = assumptions.priors(purity)
-        first = assumptions.first_particles(effort.n_particles, self._priors, rng)
-        self._populations = [Population(prior, first, rng) for prior in priors]
+        self._read_model, self._assumptions, self._effort = read_model, assumptions, effort
+        self._priors, self._rng = assumptions.priors(purity), rng
         self._loci: Loci  # the reservoir, then loci that wait for their batch to fill
         self._n_reservoir = self._n_seen = self._n_waiting = 0
         self._log_orderings = 0.0
+        self._buffet_may_open = assumptions.prior != "tree"
+        self._populations = []
+        if assumptions.prior != "ibp":
+            scalars = assumptions.draw_scalars(effort.n_particles, rng)
+            first = [empty_particle(nuisance, len(purity)) for nuisance in scalars]
+            self._populations.append(Population("tree", first, effort.n_particles, rng))
 
     def add(self, counts: Counts, mapper: Mapper, advance: Callable[[int], object]) -> None:
         """Take in loci, in random order; `advance` hears how many after each batch."""
@@ -78,10 +82,9 @@ class Sampler:
         """Take in the loci that still wait, and draw. To add more later, finish a copy."""
         if self._n_waiting:
             self._step(self._n_waiting, mapper)
-        population = self._leader()
-        log_prior_mass = GENOTYPE_PRIORS[population.prior].log_prior_mass(
-            self._n_seen, self._priors
-        )
+        if self._buffet_may_open:
+            self._open_buffet(mapper)
+        population = leader(self._populations)
         if n_clones is not None:
             self._pull_to(n_clones, population, mapper)
         population.resample()
@@ -89,7 +92,7 @@ class Sampler:
         for _ in range(self._effort.n_draws):
             population.rejuvenate(self._loci, 1, self._priors, mapper)
             draws += population.particles
-        log_evidence = population.log_predictive() + self._log_orderings - log_prior_mass
+        log_evidence = population.log_evidence + self._log_orderings
         record = log_evidence, population.steps, population.tried.sum(axis=0)
         return Draws(population.prior, draws, self._loci.kinds, self._priors, *record)
 
@@ -109,28 +112,30 @@ class Sampler:
         self._n_waiting -= size
         for population in self._populations:
             population.extend(self._loci, self._n_reservoir, self._n_seen, self._priors, mapper)
-        leader = self._leader()
-        self._populations = [
-            p for p in self._populations if p is leader or self._n_seen < SETTLED_AT[p.prior]
-        ]
+        self._populations = survivors(self._populations)
         for population in self._populations:
             population.rejuvenate(self._loci, self._effort.n_sweeps, self._priors, mapper)
+        if self._buffet_may_open and self._n_seen >= OPENING_LOCI:
+            self._open_buffet(mapper)
         if self._n_reservoir > self._effort.reservoir_size:
             self._trim_reservoir()
 
-    def _leader(self) -> Population:
-        """Judge on the later half of the loci: how soon a search got going is no evidence."""
-
-        def standing(population: Population) -> float:
-            head_start = TREE_LOG_ODDS * (population.prior == "tree")
-            return population.log_predictive(since=self._n_seen / 2) + head_start
-
-        return max(self._populations, key=standing)
+    def _open_buffet(self, mapper: Mapper) -> None:
+        self._buffet_may_open = False
+        if self._populations and not tree_is_strained(self._populations[0]):
+            return
+        n_particles, rng = self._effort.n_particles, self._rng
+        scalars = self._assumptions.draw_scalars(OPENING_PROPOSALS * n_particles, rng)
+        particles, log_weights = open_buffet(self._loci, self._n_seen, scalars, self._priors, rng)
+        buffet = Population("ibp", particles, n_particles, rng)
+        buffet.reweight(log_weights, self._n_seen)
+        self._populations = survivors([*self._populations, buffet])
+        if buffet in self._populations:
+            buffet.rejuvenate(self._loci, 4 * self._effort.n_sweeps, self._priors, mapper)
 
     def _trim_reservoir(self) -> None:
-        ranked = rank_for_keeping(
-            [p for each in self._populations for p in each.particles], self._rng
-        )
+        particles = [particle for each in self._populations for particle in each.particles]
+        ranked = rank_for_keeping(particles, self._rng)
         staying, leaving = np.split(ranked, [self._effort.reservoir_size])
         staying.sort()
         for population in self._populations:
@@ -142,13 +147,12 @@ class Sampler:
 
     def _pull_to(self, n_clones: int, population: Population, mapper: Mapper) -> None:
         """Charge ever more for any other number of clones, until no particle has one."""
-        for pull in [*np.geomspace(0.5, 1e9, 100), None]:
+        for pull in np.geomspace(0.5, 1e9, 100).tolist():
             misses = np.array([abs(len(p.parents) - n_clones) for p in population.particles])
             if not misses[population.weights > 0].any():
                 self._priors = self._priors._replace(n_clones=n_clones, pull=1e12)
                 return
-            if pull is not None:
-                population.reweight((self._priors.pull - pull) * misses, self._n_seen)
-                self._priors = self._priors._replace(n_clones=n_clones, pull=float(pull))
-                population.rejuvenate(self._loci, self._effort.n_sweeps, self._priors, mapper)
-        raise ValueError(f"These mutations cannot make {n_clones} clones; ask for fewer.")
+            population.reweight((self._priors.pull - pull) * misses, self._n_seen)
+            self._priors = self._priors._replace(n_clones=n_clones, pull=pull)
+            population.rejuvenate(self._loci, self._effort.n_sweeps, self._priors, mapper)
+        raise ValueError(f"these mutations cannot make {n_clones} clones; ask for fewer")

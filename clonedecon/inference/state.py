@@ -6,7 +6,10 @@ then the other genotypes: one per clone on a tree, and every subset of clones un
 
 from typing import NamedTuple
 
+import numpy as np
+
 from clonedecon.data import Floats, Ints
+from clonedecon.model.copies import N_KINDS
 
 OUTLIER, ABSENT, FIRST_CLONE = 0, 1, 2
 
@@ -31,7 +34,8 @@ class Nuisance(NamedTuple):
     noise: float
     error: float
     dispersion: float
-    sparsity: int  # position in Priors.concentrations
+    clone_shape: float  # of the prior on proportions
+    background_shape: float
 
 
 class Particle(NamedTuple):
@@ -44,17 +48,22 @@ class Particle(NamedTuple):
     nuisance: Nuisance
 
 
+def empty_particle(nuisance: Nuisance, n_samples: int) -> Particle:
+    """Before any locus there are no clones."""
+    labels = Labels(np.empty(0, np.int32), np.empty(0, np.int32))
+    frozen = Tally(np.zeros((FIRST_CLONE, n_samples, 0, 2)), np.zeros((FIRST_CLONE, N_KINDS)))
+    return Particle(np.empty(0, np.int64), np.empty((0, n_samples)), labels, frozen, nuisance)
+
+
 class Priors(NamedTuple):
     """The priors that depend on the user's settings or data."""
 
     purity: Floats  # (n_samples,) soft bound on the sum of proportions
-    concentrations: Floats  # equally likely Dirichlet parameters of the clones' shares
-    integrals: Floats  # tables for each concentration, then for the background
-    dispersions: Floats  # grid
-    dispersion_weights: Floats
+    integrals: Floats  # a table for each shape
     outliers: float  # pseudo-count; 0 allows none
     learn_noise: bool
     learn_error: bool
+    learn_dispersion: bool
     n_clones: int  # the number asked for
     pull: float  # nats charged for each clone above or below it
 

@@ -6,12 +6,17 @@ import numpy as np
 
 from clonedecon.data import Floats
 from clonedecon.inference.loci import Reads
-from clonedecon.inference.state import Labels, Tally
-from clonedecon.model.compiled import kernel
+from clonedecon.inference.state import ABSENT, Labels, Tally
+from clonedecon.model.compiled import jitable, kernel
 from clonedecon.model.likelihood import variant_rate
 
 
-@kernel
+@jitable
+def empty_tally(n_rows: int, n_samples: int, n_slots: int) -> Tally:
+    return Tally(np.zeros((n_rows, n_samples, n_slots, 2)), np.zeros((n_rows, 3)))
+
+
+@jitable
 def count(tally: Tally, reads: Reads, locus: int, row: int, state: int, times: float) -> None:
     """Add a locus to a cluster's pool, or take it out with `times` = -1."""
     tally.loci[row, reads.kinds[locus, state]] += times
@@ -30,23 +35,31 @@ def pool(reads: Reads, labels: Labels, n_loci: int, frozen: Tally) -> Tally:
     return tally
 
 
-@kernel
+@jitable
 def size(loci: Floats, row: int) -> float:
     """Number of loci in a row of `Tally.loci`."""
     return loci[row, 0] + loci[row, 1] + loci[row, 2]
 
 
-@kernel
+@jitable
+def n_inliers(loci: Floats) -> float:
+    result = 0.0
+    for row in range(ABSENT, len(loci)):
+        result += size(loci, row)
+    return result
+
+
+@jitable
 def reshape(tally: Tally, n_rows: int, without: int) -> Tally:
     """A copy with `n_rows`, skipping row `without` (-1 for none) and ending in empty rows."""
     _, n_samples, n_slots, _ = tally.reads.shape
-    result = Tally(np.zeros((n_rows, n_samples, n_slots, 2)), np.zeros((n_rows, 3)))
+    result = empty_tally(n_rows, n_samples, n_slots)
     copy_rows(tally.reads.ravel(), result.reads.ravel(), n_samples * n_slots * 2, without)
     copy_rows(tally.loci.ravel(), result.loci.ravel(), 3, without)
     return result
 
 
-@kernel
+@jitable
 def copy_rows(source: Floats, target: Floats, width: int, without: int) -> None:
     """Copy between flattened arrays with rows of `width`, closing the gap of row `without`."""
     gap = len(source) if without < 0 else without * width
@@ -56,7 +69,7 @@ def copy_rows(source: Floats, target: Floats, width: int, without: int) -> None:
         target[i - width] = source[i]
 
 
-@kernel
+@jitable
 def pooled_log_likelihood(
     pools: Floats,
     doses: Floats,
@@ -76,7 +89,7 @@ def pooled_log_likelihood(
     return result
 
 
-@kernel
+@jitable
 def pooled_totals(pools: Floats, doses: Floats, row: int, sample: int) -> tuple[float, ...]:
     """Variant reads, reads, and reads times dose, of one cluster in one sample."""
     alt = depth = exposure = 0.0

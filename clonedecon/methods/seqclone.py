@@ -2,17 +2,15 @@
 
 from copy import deepcopy
 from functools import cached_property
-from numbers import Integral, Real
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from sklearn.utils import check_scalar
 
 from clonedecon.data import Counts, ReadModel, Result
 from clonedecon.inference.estimate import summarise
-from clonedecon.inference.priors import GENOTYPE_PRIORS, Assumptions
+from clonedecon.inference.priors import Assumptions
 from clonedecon.inference.sampler import Draws, Effort, Sampler
 from clonedecon.inference.state import MOVES
 from clonedecon.methods.base import CloneEstimator
@@ -32,7 +30,6 @@ class SeqCloneSMC(CloneEstimator):
         noise: float | None = None,
         error_rate: float | None = None,
         dispersion: float | None = None,
-        concentration: float | None = None,
         outliers: bool = True,
         allele_loss: float = 0.04,
         n_particles: int = 8,
@@ -49,7 +46,6 @@ class SeqCloneSMC(CloneEstimator):
         self.noise = noise
         self.error_rate = error_rate
         self.dispersion = dispersion
-        self.concentration = concentration
         self.outliers = outliers
         self.allele_loss = allele_loss
         self.n_particles = n_particles
@@ -78,11 +74,8 @@ class SeqCloneSMC(CloneEstimator):
         self._batches = []
         self._read_model = ReadModel(self.unit, self.allele_loss)
         self._sampler = Sampler(
-            list(GENOTYPE_PRIORS) if self.prior == "auto" else [self.prior],
             self._read_model,
-            Assumptions(
-                self.noise, self.error_rate, self.dispersion, self.concentration, self.outliers
-            ),
+            Assumptions(self.prior, self.noise, self.error_rate, self.dispersion, self.outliers),
             counts.purity,
             Effort(self.n_particles, self.n_sweeps, self.n_draws, self.reservoir_size),
             rng,

@@ -4,17 +4,23 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+OPTIONS = {
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},  # all that keep infinities meaningful
+}
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, keep it on disk, and let it run beside other threads."""
-    compile_lazily = njit(
-        cache=True,
-        nogil=True,
-        error_model="numpy",
-        no_cfunc_wrapper=True,
-        fastmath={"reassoc", "contract", "nsz", "arcp"},  # all that keep infinities meaningful
-    )
-    return cast(Function, compile_lazily(function))
+    return cast(Function, njit(cache=True, **OPTIONS)(function))
+
+
+def jitable(function: Function) -> Function:
+    """Let kernels call `function`. It stays plain Python to others, which saves compiling."""
+    return cast(Function, register_jitable(**OPTIONS)(function))

@@ -9,21 +9,21 @@ from clonedecon.data import Floats
 from clonedecon.inference.buffet.dishes import (
     ALPHA,
     MOST_CLONES,
+    Chances,
     buffet_menu,
     buffet_patterns,
     draw_chances,
-    n_inliers,
 )
 from clonedecon.inference.buffet.split_merge import Buffet, serve, split_or_merge
-from clonedecon.inference.draws import TINY, beta, pick, pick_other, threshold
+from clonedecon.inference.dispersion import log_undeflating, update_dispersion
+from clonedecon.inference.draws import TINY, beta, pick_other, threshold
 from clonedecon.inference.labels import label, relabel, resize_labels
 from clonedecon.inference.loci import Loci, Reads, deflate
-from clonedecon.inference.nuisance import update_dispersion, update_rates
+from clonedecon.inference.nuisance import propose_scalar
 from clonedecon.inference.proportions import (
-    BACKGROUND_SHAPE,
     log_likelihood,
+    log_proportion_prior,
     log_purity_bound,
-    log_share_prior,
     tumour_share,
     update_proportions,
 )
@@ -38,30 +38,54 @@ from clonedecon.inference.state import (
     Priors,
     Tally,
 )
-from clonedecon.inference.tally import count, pool, reshape, size
-from clonedecon.model.compiled import kernel
+from clonedecon.inference.tally import count, empty_tally, n_inliers, pool, reshape, size
+from clonedecon.model.compiled import jitable, kernel
 
 
 @kernel
-def _add_clone(old: Floats, a: float, purity: Floats, rng: Generator) -> tuple[Floats, float]:
+def open_particle(
+    proportions: Floats,
+    carried: Floats,
+    nuisance: Nuisance,
+    loci: Loci,
+    n_loci: int,
+    priors: Priors,
+    rng: Generator,
+) -> tuple[Particle, float]:
+    """Complete a proposal with labels for the first loci. Returns its log target density too."""
+    patterns, reads = buffet_patterns(len(carried)), deflate(loci, n_loci, nuisance.dispersion)
+    frozen = empty_tally(len(patterns), loci.doses.shape[0], loci.doses.shape[1])
+    _, outlier, early = draw_chances(frozen.loci, 0, priors.outliers, rng)
+    buffet = serve(proportions, Chances(carried, outlier, early), reads, nuisance, priors, rng)
+    particle = Particle(np.full(len(carried), -1), proportions, buffet.labels, frozen, nuisance)
+    log_density = buffet.log_density + log_undeflating(particle, patterns, loci, reads, 0)
+    for s in range(len(priors.purity)):
+        log_density += log_purity_bound(tumour_share(proportions, s), priors.purity[s])
+    return particle, log_density if buffet.is_valid else -np.inf
+
+
+@jitable
+def _add_clone(
+    old: Floats, nuisance: Nuisance, purity: Floats, rng: Generator
+) -> tuple[Floats, float]:
     """Proportions with one more clone, from the prior. Returns a log weight too."""
     n_clones, n_samples = old.shape
     new, log_weight = np.empty((n_clones + 1, n_samples)), 0.0
     for s in range(n_samples):
         if n_clones == 0:
-            new[0, s] = beta(1.0, BACKGROUND_SHAPE, rng)
+            new[0, s] = beta(1.0, nuisance.background_shape, rng)
             log_weight += log_purity_bound(new[0, s], purity[s])
             continue
-        share = beta(a, n_clones * a, rng)
+        share = beta(nuisance.clone_shape, n_clones * nuisance.clone_shape, rng)
         new[n_clones, s] = max(share * tumour_share(old, s), TINY)
         for clone in range(n_clones):
             new[clone, s] = max((1 - share) * old[clone, s], TINY)
     return new, log_weight
 
 
-@kernel
+@jitable
 def _log_fit(tally: Tally, reads: Reads, proportions: Floats, nuisance: Nuisance) -> float:
-    patterns, (noise, error, _, _) = buffet_patterns(len(proportions)), nuisance
+    patterns, (noise, error, _, _, _) = buffet_patterns(len(proportions)), nuisance
     return log_likelihood(tally.reads, reads.doses, patterns, proportions, noise, error)
 
 
@@ -73,7 +97,7 @@ def extend(
     _, proportions, old_labels, frozen, nuisance = particle
     reads, labels = deflate(loci, n_loci, nuisance.dispersion), resize_labels(old_labels, n_loci)
     tally = pool(reads, labels, len(old_labels.rows), frozen)
-    a, log_weight, t = priors.concentrations[nuisance.sparsity], 0.0, len(old_labels.rows)
+    log_weight, t = 0.0, len(old_labels.rows)
     n_earlier = n_inliers(frozen.loci) + size(frozen.loci, OUTLIER)
     n_new = rng.poisson(ALPHA / (n_earlier + t + 1))
     while t < n_loci:
@@ -83,7 +107,7 @@ def extend(
             log_weight += n_new * math.log((n_earlier + t + 1) / (n_inliers(tally.loci) + 1))
             log_weight -= _log_fit(tally, reads, proportions, nuisance)
             for _ in range(n_new):
-                proportions, log_bound = _add_clone(proportions, a, priors.purity, rng)
+                proportions, log_bound = _add_clone(proportions, nuisance, priors.purity, rng)
                 log_weight += log_bound
             n_rows = ABSENT + (1 << len(proportions))
             tally, frozen = reshape(tally, n_rows, -1), reshape(frozen, n_rows, -1)
@@ -94,26 +118,30 @@ def extend(
         menu.weights[OUTLIER] *= n_new == 0
         took_dishes, same_menu = n_new > 0, True
         while same_menu and t < n_loci:
-            log_weight += label(menu, reads, labels, t, rng) + reads.offset[t]
+            log_weight += label(menu, reads, labels, t, rng)
             count(tally, reads, t, labels.rows[t], labels.states[t], 1.0)
             t += 1
             log_weight += ALPHA / (n_earlier + t)
             n_new = rng.poisson(ALPHA / (n_earlier + t + 1))
             same_menu = n_new == 0 and not took_dishes
-    founders = np.full(len(proportions), -1)
-    return Particle(founders, proportions, labels, frozen, nuisance), log_weight
+    new = Particle(np.full(len(proportions), -1), proportions, labels, frozen, nuisance)
+    patterns, start = buffet_patterns(len(proportions)), len(old_labels.rows)
+    return new, log_weight + log_undeflating(new, patterns, loci, reads, start)
 
 
-@kernel
-def _update_sparsity(
-    nuisance: Nuisance, proportions: Floats, concentrations: Floats, rng: Generator
+@jitable
+def _update_scalars(
+    old: Nuisance, proportions: Floats, tally: Tally, reads: Reads, priors: Priors, rng: Generator
 ) -> Nuisance:
-    sparsity = nuisance.sparsity + 2 * pick(2, rng) - 1
-    if 0 <= sparsity < len(concentrations):
-        gain = log_share_prior(proportions, concentrations[sparsity])
-        if gain - log_share_prior(proportions, concentrations[nuisance.sparsity]) > threshold(rng):
-            return Nuisance(nuisance.noise, nuisance.error, nuisance.dispersion, sparsity)
-    return nuisance
+    score = _log_fit(tally, reads, proportions, old) + log_proportion_prior(proportions, old)
+    for _ in range(4):
+        new, gain = propose_scalar(old, priors, rng)
+        new_score = _log_fit(tally, reads, proportions, new) + log_proportion_prior(
+            proportions, new
+        )
+        if gain + new_score - score > threshold(rng):
+            old, score = new, new_score
+    return old
 
 
 @kernel
@@ -152,8 +180,6 @@ def rejuvenate(
                 proportions, patterns, partners, tally.reads, reads.doses, nuisance, priors, rng
             )
             tried[PROPORTIONS, 1] += proportions.size
-        if len(proportions):
-            nuisance = _update_sparsity(nuisance, proportions, priors.concentrations, rng)
-    nuisance = update_rates(nuisance, patterns, proportions, tally.reads, reads.doses, priors, rng)
+        nuisance = _update_scalars(nuisance, proportions, tally, reads, priors, rng)
     nuisance = update_dispersion(nuisance, loci, labels, patterns, proportions, priors, rng)
     return Particle(np.full(len(proportions), -1), proportions, labels, frozen, nuisance)

@@ -11,10 +11,10 @@ from clonedecon.inference.buffet.dishes import ALPHA, MOST_CLONES, Chances, buff
 from clonedecon.inference.draws import TINY, beta, log_beta, pick, pick_other, threshold
 from clonedecon.inference.labels import label
 from clonedecon.inference.loci import Reads
-from clonedecon.inference.proportions import log_share_prior
+from clonedecon.inference.proportions import log_proportion_prior
 from clonedecon.inference.state import ABSENT, OUTLIER, Labels, Nuisance, Priors
 from clonedecon.inference.tally import copy_rows
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 EVENNESS = 3.0  # both shapes of the beta distribution that divides a clone's cells
 
@@ -27,7 +27,7 @@ class Buffet(NamedTuple):
     is_valid: bool  # every clone carries some mutation
 
 
-@kernel
+@jitable
 def serve(
     proportions: Floats,
     chances: Chances,
@@ -38,7 +38,7 @@ def serve(
 ) -> Buffet:
     """Score proportions and chances, and draw labels to go with them."""
     n_clones, n_loci = len(proportions), len(reads.alt)
-    log_density = log_share_prior(proportions, priors.concentrations[nuisance.sparsity])
+    log_density = log_proportion_prior(proportions, nuisance)
     log_density -= priors.pull * abs(n_clones - priors.n_clones)
     for clone in range(n_clones):
         log_density += math.log(ALPHA / chances.carried[clone])
@@ -50,7 +50,7 @@ def serve(
     return Buffet(proportions, chances, labels, log_density, carriers == (1 << n_clones) - 1)
 
 
-@kernel
+@jitable
 def _log_division(proportions: Floats, first: int, second: int) -> float:
     """Log-density of proposing to divide two clones' cells as they are, and to pick that clone."""
     result = math.log(len(proportions))
@@ -60,7 +60,7 @@ def _log_division(proportions: Floats, first: int, second: int) -> float:
     return result - proportions.shape[1] * log_beta(EVENNESS, EVENNESS)
 
 
-@kernel
+@jitable
 def _propose_split(old: Buffet, rng: Generator) -> tuple[Floats, Floats, float]:
     n_clones, n_samples = old.proportions.shape
     proportions, carried = np.empty((n_clones + 1, n_samples)), np.empty(n_clones + 1)
@@ -74,7 +74,7 @@ def _propose_split(old: Buffet, rng: Generator) -> tuple[Floats, Floats, float]:
     return proportions, carried, -_log_division(proportions, clone, n_clones)
 
 
-@kernel
+@jitable
 def _propose_merge(old: Buffet, rng: Generator) -> tuple[Floats, Floats, float]:
     n_clones, n_samples = old.proportions.shape
     gone = pick(n_clones, rng)
@@ -87,7 +87,7 @@ def _propose_merge(old: Buffet, rng: Generator) -> tuple[Floats, Floats, float]:
     return proportions, carried, _log_division(old.proportions, kept, gone)
 
 
-@kernel
+@jitable
 def split_or_merge(
     old: Buffet, grow: bool, reads: Reads, nuisance: Nuisance, priors: Priors, rng: Generator
 ) -> tuple[Buffet, bool]:

@@ -11,13 +11,13 @@ from numpy.random import Generator
 
 from clonedecon.data import Floats, Ints
 from clonedecon.inference.loci import Reads
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 N_REHEARSALS = 2
 GREATEST_LOG_ODDS = 12.0  # no deal is so sure that a merge could not undo it
 
 
-@kernel
+@jitable
 def _coordinates(reads: Reads, members: Ints, states: Ints) -> Floats:
     """(n_members, n_samples, 2) square root of prevalence, and its variance."""
     points = np.empty((len(members), reads.alt.shape[1], 2))
@@ -31,7 +31,7 @@ def _coordinates(reads: Reads, members: Ints, states: Ints) -> Floats:
     return points
 
 
-@kernel
+@jitable
 def _add(sums: Floats, side: int, points: Floats, i: int, times: float) -> None:
     for s in range(points.shape[1]):
         precision = times / points[i, s, 1]
@@ -39,7 +39,7 @@ def _add(sums: Floats, side: int, points: Floats, i: int, times: float) -> None:
         sums[side, s, 1] += precision
 
 
-@kernel
+@jitable
 def _log_odds(sums: Floats, points: Floats, i: int) -> float:
     """Of side 1 against side 0, by their predictive densities."""
     result, narrowing = 0.0, 1.0
@@ -52,7 +52,7 @@ def _log_odds(sums: Floats, points: Floats, i: int) -> float:
     return (result + math.log(narrowing)) / 2
 
 
-@kernel
+@jitable
 def allocate(
     reads: Reads, members: Ints, states: Ints, sides: Ints, given: bool, rng: Generator
 ) -> float:

@@ -7,12 +7,13 @@ import numpy as np
 from scipy.special import gammaln, logsumexp
 
 from clonedecon.data import Bools, Floats, Ints
-from clonedecon.inference.labels import log_timing
-from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Priors, Tally
-from clonedecon.inference.tally import size
+from clonedecon.inference.draws import log_beta
+from clonedecon.inference.labels import INLIER_COUNT, log_timing
+from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Nuisance, Priors, Tally
+from clonedecon.inference.tally import n_inliers, size
 from clonedecon.inference.tree.marginal import pass_messages
 from clonedecon.inference.tree.shape import log_forest_prior
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 CLONE_ODDS = 0.7  # prior of one more clone, against that of one fewer
 ABSENT_COUNT = 0.1  # Dirichlet pseudo-count; that of each clone is 1
@@ -26,29 +27,30 @@ class Forest(NamedTuple):
     log_tree: float  # prior of the tree, times the marginal likelihood of its clones' reads
 
 
-@kernel
-def log_tree(parents: Ints, profiles: Floats, priors: Priors, sparsity: int) -> float:
-    return log_forest_prior(parents) + pass_messages(parents, profiles, priors, sparsity)[0]
+@jitable
+def log_tree(parents: Ints, profiles: Floats, priors: Priors, nuisance: Nuisance) -> float:
+    return log_forest_prior(parents) + pass_messages(parents, profiles, priors, nuisance)[0]
 
 
-@kernel
-def pseudo_count(row: int, outliers: float) -> float:
-    return outliers if row == OUTLIER else ABSENT_COUNT if row == ABSENT else 1.0
+@jitable
+def pseudo_count(row: int) -> float:
+    return ABSENT_COUNT if row == ABSENT else 1.0
 
 
-@kernel
+@jitable
 def log_partition(loci: Floats, priors: Priors) -> float:
     """Log prior of the number of clones and of the labels counted in `Tally.loci`."""
-    n_clones = len(loci) - FIRST_CLONE
+    n_clones, inliers, outliers = len(loci) - FIRST_CLONE, n_inliers(loci), size(loci, OUTLIER)
     result = n_clones * math.log(CLONE_ODDS) + math.lgamma(n_clones + 1.0)
     result -= priors.pull * abs(n_clones - priors.n_clones)
-    pseudo_total = n_loci = 0.0
+    if priors.outliers:
+        result += log_beta(priors.outliers + outliers, INLIER_COUNT + inliers)
+    result += math.lgamma(ABSENT_COUNT + n_clones) - math.lgamma(ABSENT_COUNT + n_clones + inliers)
+    for row in range(ABSENT, len(loci)):
+        result += math.lgamma(pseudo_count(row) + size(loci, row))
     for row in range(len(loci)):
-        pseudo, members = pseudo_count(row, priors.outliers), size(loci, row)
-        pseudo_total, n_loci = pseudo_total + pseudo, n_loci + members
-        if members:
-            result += math.lgamma(pseudo + members) - math.lgamma(pseudo) + log_timing(loci, row)
-    return result + math.lgamma(pseudo_total) - math.lgamma(pseudo_total + n_loci)
+        result += log_timing(loci, row)
+    return result
 
 
 def expected_weights(patterns: Bools, sizes: Floats) -> Floats:
@@ -56,10 +58,10 @@ def expected_weights(patterns: Bools, sizes: Floats) -> Floats:
     return sizes + np.where(patterns.any(axis=1), 1.0, ABSENT_COUNT)
 
 
-def log_prior_mass(n_loci: int, priors: Priors) -> float:
+def log_prior_mass(n_loci: int) -> float:
     """What `log_partition` sums to, over the states in which no clone's cluster is empty."""
-    k = np.arange(min(n_loci, 1000) + 1)
-    others = n_loci + priors.outliers + ABSENT_COUNT
+    k = np.arange(min(n_loci, 200) + 1)
+    others = n_loci + ABSENT_COUNT
     none_empty = (
         gammaln(n_loci + 1) - gammaln(n_loci - k + 1) + gammaln(others) - gammaln(others + k)
     )

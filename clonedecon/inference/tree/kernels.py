@@ -6,28 +6,28 @@ import numpy as np
 from numpy.random import Generator
 
 from clonedecon.data import Floats, Ints
+from clonedecon.inference.dispersion import log_undeflating, update_dispersion
 from clonedecon.inference.draws import gamma, pick, threshold, total
 from clonedecon.inference.labels import (
     Menu,
     choose,
     draw_early_shares,
+    draw_outlier_share,
     make_menu,
     relabel,
     resize_labels,
     weigh,
 )
 from clonedecon.inference.loci import Loci, deflate
-from clonedecon.inference.nuisance import propose_rates, update_dispersion, update_rates
+from clonedecon.inference.nuisance import propose_scalar
 from clonedecon.inference.proportions import background_rates, update_proportions
 from clonedecon.inference.state import (
-    FIRST_CLONE,
+    ABSENT,
     MERGE,
     OUTLIER,
     PROPORTIONS,
-    REGRAFT,
     REINSERT,
     SPLIT,
-    Nuisance,
     Particle,
     Priors,
     Tally,
@@ -39,35 +39,36 @@ from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.profiles import profile_clones
 from clonedecon.inference.tree.shape import tree_patterns, with_founder
 from clonedecon.inference.tree.split_merge import Given, log_absent, merge, reprofile, split
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable, kernel
 
 N_PLACES = 3  # tried for each copy state of a locus that might found a clone
 
 
-@kernel
+@jitable
 def _draw_menu(
     parents: Ints, proportions: Floats, loci: Floats, given: Given, rng: Generator
 ) -> Menu:
     weights = np.empty(len(loci))
-    for row in range(len(loci)):
-        weights[row] = gamma(pseudo_count(row, given.priors.outliers) + size(loci, row), rng)
-    scale = 1 / total(weights)
-    for row in range(len(loci)):
+    for row in range(ABSENT, len(loci)):
+        weights[row] = gamma(pseudo_count(row) + size(loci, row), rng)
+    weights[OUTLIER] = draw_outlier_share(loci, given.priors.outliers, rng)
+    scale = (1 - weights[OUTLIER]) / total(weights[ABSENT:])
+    for row in range(ABSENT, len(loci)):
         weights[row] *= scale
     patterns, early = tree_patterns(parents), draw_early_shares(loci, rng)
     return make_menu(patterns, proportions, given.nuisance, given.reads.doses, weights, early)
 
 
-@kernel
+@jitable
 def _collapse(parents: Ints, tally: Tally, frozen: Tally, given: Given) -> Forest:
     profiles = profile_clones(
         tally.reads, given.reads.doses, given.background, given.nuisance.error
     )
-    score = log_tree(parents, profiles, given.priors, given.nuisance.sparsity)
+    score = log_tree(parents, profiles, given.priors, given.nuisance)
     return Forest(parents, profiles, tally, frozen, score)
 
 
-@kernel
+@jitable
 def _found_clone(
     forest: Forest, locus: int, given: Given, rng: Generator
 ) -> tuple[Forest, int, float]:
@@ -88,7 +89,7 @@ def _found_clone(
         gain = log_partition(tally.loci, priors) + math.log(reads.priors[locus, state]) - before
         for _ in range(N_PLACES):
             parents, log_place = place(unplaced, len(unplaced) - 1, profiles, True, False, rng)
-            score = log_tree(parents, profiles, priors, given.nuisance.sparsity)
+            score = log_tree(parents, profiles, priors, given.nuisance)
             log_weight = gain + score - log_place
             log_total = np.logaddexp(log_total, log_weight)
             if log_weight - log_total > threshold(rng):
@@ -122,21 +123,23 @@ def extend(
             if log_new - log_total > threshold(rng):
                 parents, profiles, tally, frozen, _ = grown
                 labels.rows[t], labels.states[t] = len(tally.loci) - 1, state
-                proportions = draw_proportions(parents, profiles, priors, nuisance.sparsity, rng)
+                proportions = draw_proportions(parents, profiles, priors, nuisance, rng)
                 given = Given(
                     reads, background_rates(proportions, nuisance.noise), nuisance, priors
                 )
                 menu = _draw_menu(parents, proportions, tally.loci, given, rng)
-                log_weight += log_total + reads.offset[t]
+                log_weight += log_total
                 continue
         row, state = choose(menu.odds, odds * rng.random() * (1 - 1e-12))
         labels.rows[t], labels.states[t] = row, state
         count(tally, reads, t, row, state, 1.0)
-        log_weight += log_total + reads.offset[t]
-    return Particle(parents, proportions, labels, frozen, nuisance), log_weight
+        log_weight += log_total
+    new = Particle(parents, proportions, labels, frozen, nuisance)
+    start = len(old_labels.rows)
+    return new, log_weight + log_undeflating(new, tree_patterns(parents), loci, reads, start)
 
 
-@kernel
+@jitable
 def _relocate(forest: Forest, alone: bool, given: Given, rng: Generator) -> tuple[Forest, bool]:
     """One Metropolis-Hastings step that moves a clone, alone or with its subtree."""
     old, profiles, tally, frozen, old_score = forest
@@ -147,34 +150,36 @@ def _relocate(forest: Forest, alone: bool, given: Given, rng: Generator) -> tupl
         changed |= parents[i] != old[i]
     if not changed:
         return forest, False
-    score = log_tree(parents, profiles, given.priors, given.nuisance.sparsity)
+    score = log_tree(parents, profiles, given.priors, given.nuisance)
     gain, needed = score - old_score - log_forward, threshold(rng)
     if gain > needed and gain + place(old, clone, profiles, alone, True, rng)[1] > needed:
         return Forest(parents, profiles, tally, frozen, score), True
     return forest, False
 
 
-@kernel
+@jitable
 def _update_scalars(forest: Forest, given: Given, rng: Generator) -> tuple[Forest, Given, bool]:
-    """Step the concentration, or a rate, with the proportions free to follow."""
+    """Step one scalar, with the proportions free to follow."""
     reads, background, old, priors = given
-    if rng.random() < 0.5:
-        sparsity = old.sparsity + 2 * pick(2, rng) - 1
-        if not 0 <= sparsity < len(priors.concentrations):
-            return forest, given, False
-        new, gain = Nuisance(old.noise, old.error, old.dispersion, sparsity), 0.0
-    else:
-        new, gain = propose_rates(old, priors, rng)
-        if new.noise == old.noise and new.error == old.error:
-            return forest, given, False
-    shifted = background.copy()
-    for s in range(len(shifted) if new.noise != old.noise else 0):
-        shifted[s] *= new.noise / old.noise
-    proposed = Given(reads, shifted, new, priors)
-    rescored = _collapse(forest.parents, forest.tally, forest.frozen, proposed)
-    gain += rescored.log_tree + log_absent(forest.tally.reads, reads.doses, shifted, new.error)
-    gain -= forest.log_tree + log_absent(forest.tally.reads, reads.doses, background, old.error)
-    return (rescored, proposed, True) if gain > threshold(rng) else (forest, given, False)
+    parents, profiles, tally, frozen, old_score = forest
+    new, gain = propose_scalar(old, priors, rng)
+    if new.noise != old.noise or new.error != old.error:
+        gain -= log_absent(tally.reads, reads.doses, background, old.error)
+        background = background.copy()
+        for s in range(len(background) if new.noise != old.noise else 0):
+            background[s] *= new.noise / old.noise
+        gain += log_absent(tally.reads, reads.doses, background, new.error)
+        profiles = profile_clones(tally.reads, reads.doses, background, new.error)
+    elif new.clone_shape == old.clone_shape and new.background_shape == old.background_shape:
+        return forest, given, False
+    score = log_tree(parents, profiles, priors, new)
+    if gain + score - old_score > threshold(rng):
+        return (
+            Forest(parents, profiles, tally, frozen, score),
+            Given(reads, background, new, priors),
+            True,
+        )
+    return forest, given, False
 
 
 @kernel
@@ -194,7 +199,7 @@ def rejuvenate(
 
         forest = _collapse(parents, pool(reads, labels, n_loci, frozen), frozen, given)
         stale = False
-        for _ in range(2):
+        for _ in range(4):
             forest, given, accepted = _update_scalars(forest, given, rng)
             stale |= accepted
         for _ in range(2 * n_tries):
@@ -213,7 +218,7 @@ def rejuvenate(
         parents, profiles, tally, frozen, _ = forest
         nuisance, patterns = given.nuisance, tree_patterns(parents)
         if stale:
-            proportions = draw_proportions(parents, profiles, priors, nuisance.sparsity, rng)
+            proportions = draw_proportions(parents, profiles, priors, nuisance, rng)
         else:
             proportions = proportions.copy()
         tried[PROPORTIONS, 0] += update_proportions(

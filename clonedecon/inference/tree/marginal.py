@@ -13,24 +13,24 @@ from numpy.random import Generator
 
 from clonedecon.data import Floats, Ints
 from clonedecon.inference.draws import TINY, gamma
+from clonedecon.inference.nuisance import shape_index
 from clonedecon.inference.proportions import (
-    BACKGROUND_SHAPE,
     LEAST_BACKGROUND,
     log_dirichlet_constant,
     log_purity_bound,
 )
-from clonedecon.inference.state import Priors
+from clonedecon.inference.state import Nuisance, Priors
 from clonedecon.inference.tree.integrals import look_up
 from clonedecon.inference.tree.profiles import CENTRE, ESTIMATE, LOG_MASS, VARIANCE, positive_mode
 from clonedecon.inference.tree.shape import leaves_first
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 # Messages are (N_FIELDS, n_clones + 1, n_samples). The root comes last, so parent -1 finds it.
 TILT, OWN_MEAN, OWN_VARIANCE, CHILDREN_MEAN, CHILDREN_VARIANCE = range(5)
 N_FIELDS = 5
 
 
-@kernel
+@jitable
 def _tilt_down(messages: Floats, parents: Ints, order: Ints, profiles: Floats, a: float) -> None:
     n_clones, n_samples, _ = profiles.shape
     for s in range(n_samples):
@@ -38,15 +38,20 @@ def _tilt_down(messages: Floats, parents: Ints, order: Ints, profiles: Floats, a
         for clone in range(n_clones):
             share += profiles[clone, s, ESTIMATE] if parents[clone] < 0 else 0.0
         messages[TILT, -1, s] = max(n_clones * a - 1, 0.5) / min(share, 1.0)
+    weights = np.zeros(n_clones + 1)  # the prior's push on each subtree
+    for clone in order:
+        weights[clone] += a
+        weights[parents[clone]] += weights[clone]
     for i in range(n_clones):
         clone = order[n_clones - 1 - i]
+        weight = max(weights[clone] - 1, 1.0)
         for s in range(n_samples):
             variance = profiles[clone, s, VARIANCE]
             centre = profiles[clone, s, CENTRE] - messages[TILT, parents[clone], s] * variance
-            messages[TILT, clone, s] = 1 / positive_mode(centre, variance)
+            messages[TILT, clone, s] = weight / positive_mode(centre, weight * variance)
 
 
-@kernel
+@jitable
 def _send_up(
     messages: Floats, clone: int, parent: int, profiles: Floats, table: Floats, a: float
 ) -> float:
@@ -74,14 +79,16 @@ def _send_up(
     return result
 
 
-@kernel
-def _close_root(messages: Floats, table: Floats, purity: Floats, exponent: float) -> float:
+@jitable
+def _close_root(
+    messages: Floats, table: Floats, b: float, purity: Floats, exponent: float
+) -> float:
     """Integrate over the tumour's share of each sample, whose prior is smooth except near 1."""
     result = 0.0
     for s in range(len(purity)):
         mean, scale = messages[CHILDREN_MEAN, -1, s], math.sqrt(messages[CHILDREN_VARIANCE, -1, s])
-        log_mass, background, variance = look_up(table, BACKGROUND_SHAPE, (1 - mean) / scale)
-        result += log_mass + (BACKGROUND_SHAPE - 1) * math.log(scale) + math.log(BACKGROUND_SHAPE)
+        log_mass, background, variance = look_up(table, b, (1 - mean) / scale)
+        result += log_mass + (b - 1) * math.log(scale) + math.log(b)
         share = max(1 - scale * background, scale / 10)
         bend = max(1 + (1 - exponent) * variance * (scale / share) ** 2, 1 / max(exponent, 1.0))
         result += (1 - exponent) * math.log(share) - math.log(bend) / 2
@@ -89,32 +96,35 @@ def _close_root(messages: Floats, table: Floats, purity: Floats, exponent: float
     return result
 
 
-@kernel
+@jitable
 def pass_messages(
-    parents: Ints, profiles: Floats, priors: Priors, sparsity: int
+    parents: Ints, profiles: Floats, priors: Priors, nuisance: Nuisance
 ) -> tuple[float, Floats]:
     """The log marginal likelihood of the clones' reads, and the messages."""
     n_clones, n_samples, _ = profiles.shape
     messages = np.zeros((N_FIELDS, n_clones + 1, n_samples))
     if n_clones == 0:
         return 0.0, messages
-    a, table = priors.concentrations[sparsity], priors.integrals[sparsity]
+    a, b = nuisance.clone_shape, nuisance.background_shape
+    table = priors.integrals[shape_index(a)]
     order = leaves_first(parents)
     _tilt_down(messages, parents, order, profiles, a)
     result = n_samples * log_dirichlet_constant(n_clones, a)
     for clone in order:
         result += _send_up(messages, clone, parents[clone], profiles, table, a)
-    result += _close_root(messages, priors.integrals[-1], priors.purity, n_clones * a)
+    result += _close_root(
+        messages, priors.integrals[shape_index(b)], b, priors.purity, n_clones * a
+    )
     return result, messages
 
 
-@kernel
+@jitable
 def _draw_positive(mean: float, variance: float, rng: Generator) -> float:
     mean = max(mean, math.sqrt(variance) / 10)
     return gamma(mean * mean / variance, rng) * variance / mean
 
 
-@kernel
+@jitable
 def _divide(
     cells: Floats,
     node: int,
@@ -156,19 +166,19 @@ def _divide(
     cells[node, s] = max(own * whole / parts, TINY)
 
 
-@kernel
+@jitable
 def draw_proportions(
-    parents: Ints, profiles: Floats, priors: Priors, sparsity: int, rng: Generator
+    parents: Ints, profiles: Floats, priors: Priors, nuisance: Nuisance, rng: Generator
 ) -> Floats:
     """(n_clones, n_samples) from close to their posterior, dividing cells from the root down."""
     n_clones, n_samples, _ = profiles.shape
-    _, messages = pass_messages(parents, profiles, priors, sparsity)
+    _, messages = pass_messages(parents, profiles, priors, nuisance)
     order = leaves_first(parents)
     cells = np.empty((n_clones + 1, n_samples))
     for i in range(n_clones + 1):
         node = order[n_clones - i] if i else -1
-        a = priors.concentrations[sparsity] if i else BACKGROUND_SHAPE
-        table = priors.integrals[sparsity if i else -1]
+        a = nuisance.clone_shape if i else nuisance.background_shape
+        table = priors.integrals[shape_index(a)]
         for s in range(n_samples):
             if node < 0:
                 cells[node, s] = 1 - 2 * LEAST_BACKGROUND

@@ -9,21 +9,21 @@ from clonedecon.data import Floats, Ints
 from clonedecon.inference.draws import pick_weighted, total
 from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD
 from clonedecon.inference.tree.shape import FOUNDER_ODDS, descends
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 
-@kernel
+@jitable
 def _overflow(excess: float, variance: float) -> float:
     return excess * excess / variance if excess > 0 else 0.0
 
 
-@kernel
+@jitable
 def plausibility(chi_square: float, n_samples: int) -> float:
     """Near 1 for a misfit that chance explains, and never so small that a move cannot be undone."""
     return 1 / (1 + (chi_square / (2 + n_samples)) ** 2) ** 2
 
 
-@kernel
+@jitable
 def _adoption_chance(profiles: Floats, clone: int, child: int) -> float:
     chi_square = 0.0
     for s in range(profiles.shape[1]):
@@ -32,7 +32,7 @@ def _adoption_chance(profiles: Floats, clone: int, child: int) -> float:
     return plausibility(chi_square, profiles.shape[1]) / 2
 
 
-@kernel
+@jitable
 def _host_odds(hosts: Ints, adopted: Floats, clone: int, profiles: Floats) -> Floats:
     """How well `clone` fits below each host (the root last), above the children that it adopts."""
     n_clones, n_samples, _ = profiles.shape
@@ -60,7 +60,7 @@ def _host_odds(hosts: Ints, adopted: Floats, clone: int, profiles: Floats) -> Fl
     return odds
 
 
-@kernel
+@jitable
 def place(
     parents: Ints, clone: int, profiles: Floats, alone: bool, stay: bool, rng: Generator
 ) -> tuple[Ints, float]:

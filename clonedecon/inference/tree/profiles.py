@@ -7,7 +7,7 @@ import numpy as np
 from clonedecon.data import Floats
 from clonedecon.inference.state import FIRST_CLONE
 from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 # The last axis of a profile. The curve's CENTRE may be negative; ESTIMATE and its variance SPREAD
 # allow for the bound at zero, and serve proposals.
@@ -15,14 +15,14 @@ LOG_MASS, CENTRE, VARIANCE, ESTIMATE, SPREAD = range(5)
 N_FIELDS = 5
 
 
-@kernel
+@jitable
 def positive_mode(centre: float, variance: float) -> float:
     """The mode of x times a normal density: near `centre`, but always above zero."""
     root = math.sqrt(centre * centre + 4 * variance)
     return (centre + root) / 2 if centre > 0 else 2 * variance / (root - centre)
 
 
-@kernel
+@jitable
 def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[float, float]:
     """An interval that holds most of the likelihood, found on the variance-stabilising scale."""
     if exposure < 1e-3:
@@ -36,7 +36,7 @@ def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[floa
     return (low - floor) / dose, (high - floor) / dose
 
 
-@kernel
+@jitable
 def profile_clone(
     profiles: Floats, clone: int, pools: Floats, doses: Floats, background: Floats, error: float
 ) -> None:
@@ -62,7 +62,7 @@ def profile_clone(
         profiles[clone, s, SPREAD] = 1 / (1 / variance + 1 / estimate**2)
 
 
-@kernel
+@jitable
 def profile_clones(pools: Floats, doses: Floats, background: Floats, error: float) -> Floats:
     """(n_clones, n_samples, N_FIELDS) profiles."""
     profiles = np.empty((len(pools) - FIRST_CLONE, len(background), N_FIELDS))

@@ -6,12 +6,12 @@ import numpy as np
 
 from clonedecon.data import Bools, Ints
 from clonedecon.inference.state import FIRST_CLONE
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable, kernel
 
 FOUNDER_ODDS = 0.1  # of a new clone arising from normal cells, against from any one clone
 
 
-@kernel
+@jitable
 def leaves_first(parents: Ints) -> Ints:
     """The clones, each before its parent."""
     waiting = np.zeros(len(parents) + 1, np.int64)
@@ -28,7 +28,7 @@ def leaves_first(parents: Ints) -> Ints:
     return order
 
 
-@kernel
+@jitable
 def descends(parents: Ints, clone: int, ancestor: int) -> bool:
     """Whether `clone` is `ancestor` or below it."""
     while clone >= 0 and clone != ancestor:
@@ -48,7 +48,7 @@ def tree_patterns(parents: Ints) -> Bools:
     return patterns
 
 
-@kernel
+@jitable
 def log_forest_prior(parents: Ints) -> float:
     """Log-probability of a labelled forest, when clones arise in turn from earlier ones."""
     sizes = np.zeros(len(parents) + 1)
@@ -61,7 +61,7 @@ def log_forest_prior(parents: Ints) -> float:
     return result + math.log(odds)
 
 
-@kernel
+@jitable
 def with_founder(parents: Ints) -> Ints:
     """A copy with one more clone, not yet related to any."""
     result = np.empty(len(parents) + 1, np.int64)
@@ -71,7 +71,7 @@ def with_founder(parents: Ints) -> Ints:
     return result
 
 
-@kernel
+@jitable
 def without(parents: Ints, gone: int) -> Ints:
     """A copy without a clone, whose children pass to its parent."""
     result = np.empty(len(parents) - 1, np.int64)

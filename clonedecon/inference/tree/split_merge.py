@@ -20,7 +20,7 @@ from clonedecon.inference.tree.forest import Forest, log_partition, log_tree
 from clonedecon.inference.tree.placement import place, plausibility
 from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD, profile_clone
 from clonedecon.inference.tree.shape import with_founder, without
-from clonedecon.model.compiled import kernel
+from clonedecon.model.compiled import jitable
 
 
 class Given(NamedTuple):
@@ -32,7 +32,7 @@ class Given(NamedTuple):
     priors: Priors
 
 
-@kernel
+@jitable
 def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -> float:
     result = 0.0
     for s in range(len(background)):
@@ -40,13 +40,13 @@ def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -
     return result
 
 
-@kernel
+@jitable
 def _log_clusters(tally: Tally, given: Given) -> float:
     absent = log_absent(tally.reads, given.reads.doses, given.background, given.nuisance.error)
     return absent + log_partition(tally.loci, given.priors)
 
 
-@kernel
+@jitable
 def reprofile(old: Floats, tally: Tally, gone: int, changed: int, given: Given) -> Floats:
     """Profiles for `tally`, which has lost clone `gone` or, if that is -1, gained a last one."""
     n_clones = len(tally.loci) - FIRST_CLONE
@@ -59,7 +59,7 @@ def reprofile(old: Floats, tally: Tally, gone: int, changed: int, given: Given) 
     return profiles
 
 
-@kernel
+@jitable
 def _members(rows: Ints, first: int, second: int) -> Ints:
     found, n_found = np.empty(len(rows), np.int64), 0
     for t in range(len(rows)):
@@ -68,7 +68,7 @@ def _members(rows: Ints, first: int, second: int) -> Ints:
     return found[:n_found]
 
 
-@kernel
+@jitable
 def _target_odds(profiles: Floats, loci: Floats, clone: int, outliers: float) -> Floats:
     """How readily a clone merges into each row."""
     odds = np.zeros(len(loci))
@@ -83,7 +83,7 @@ def _target_odds(profiles: Floats, loci: Floats, clone: int, outliers: float) ->
     return odds
 
 
-@kernel
+@jitable
 def _log_choices(odds: Floats, source: int, n_staying: float, n_leaving: float) -> float:
     """Log odds of choosing a merge's clusters and anchors, against those of the split it undoes."""
     n_rows = len(odds)
@@ -93,14 +93,14 @@ def _log_choices(odds: Floats, source: int, n_staying: float, n_leaving: float) 
     return math.log(ratio)
 
 
-@kernel
+@jitable
 def _restate(reads: Reads, locus: int, state: int, rng: Generator) -> int:
     """Now and then change an anchor's copy state: a lone locus can hardly do so by itself."""
     other = pick(reads.priors.shape[1], rng)
     return other if reads.priors[locus, other] > 0 else state
 
 
-@kernel
+@jitable
 def _transfer(
     tally: Tally, reads: Reads, labels: Labels, moved: Ints, target: int, anchor_state: int
 ) -> float:
@@ -115,12 +115,12 @@ def _transfer(
     return gain + reads.outlier[anchor] * ((target == OUTLIER) - (labels.rows[anchor] == OUTLIER))
 
 
-@kernel
+@jitable
 def _to_front(members: Ints, position: int, i: int) -> None:
     members[position], members[i] = members[i], members[position]
 
 
-@kernel
+@jitable
 def _leaving(members: Ints, sides: Ints) -> Ints:
     chosen = _members(sides, 1, 1)
     for i in range(len(chosen)):
@@ -128,7 +128,7 @@ def _leaving(members: Ints, sides: Ints) -> Ints:
     return chosen
 
 
-@kernel
+@jitable
 def split(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple[Forest, bool]:
     """One Metropolis-Hastings step towards one more clone; `labels` follow in place."""
     reads, n_rows, clone = given.reads, len(forest.tally.loci), len(forest.parents)
@@ -151,7 +151,7 @@ def split(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple
     gain += _transfer(tally, reads, labels, moved, n_rows, state)
     profiles = reprofile(forest.profiles, tally, -1, source - FIRST_CLONE, given)
     parents, log_place = place(with_founder(forest.parents), clone, profiles, True, False, rng)
-    score = log_tree(parents, profiles, given.priors, given.nuisance.sparsity)
+    score = log_tree(parents, profiles, given.priors, given.nuisance)
     gain += score - forest.log_tree - log_place
     gain += _log_clusters(tally, given) - _log_clusters(forest.tally, given)
     odds = _target_odds(profiles, tally.loci, clone, given.priors.outliers)
@@ -164,7 +164,7 @@ def split(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple
     return Forest(parents, profiles, tally, reshape(forest.frozen, n_rows + 1, -1), score), True
 
 
-@kernel
+@jitable
 def merge(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple[Forest, bool]:
     """One Metropolis-Hastings step towards one clone fewer; `labels` follow in place."""
     reads, n_rows = given.reads, len(forest.tally.loci)
@@ -188,7 +188,7 @@ def merge(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple
         forest.profiles, tally, clone, target - (target > row) - FIRST_CLONE, given
     )
     parents = without(forest.parents, clone)
-    score = log_tree(parents, profiles, given.priors, given.nuisance.sparsity)
+    score = log_tree(parents, profiles, given.priors, given.nuisance)
     gain += score - forest.log_tree
     gain += _log_clusters(tally, given) - _log_clusters(forest.tally, given)
     gain -= _log_choices(odds, target, len(staying), len(moved))

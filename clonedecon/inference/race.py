@@ -1,0 +1,32 @@
+"""How `prior="auto"` chooses: the buffet challenges a tree that shows strain."""
+
+import numpy as np
+
+from clonedecon.inference.population import Population
+from clonedecon.inference.state import OUTLIER
+
+OPENING_LOCI = 100  # enough to see most genotypes of a few clones
+TREE_LOG_ODDS = 8.0  # the lead that the buffet needs: tumours are trees unless the reads object
+TREE_GIVES_UP_AT = 500  # loci; a tree of many clones takes long to show its worth
+
+
+def tree_is_strained(tree: Population) -> bool:
+    """Genotypes that fit no tree turn up as dispersion, as outliers, or as many clones."""
+    symptoms = [
+        (p.nuisance.dispersion, np.count_nonzero(p.labels.rows == OUTLIER), len(p.parents))
+        for p in tree.particles
+    ]
+    return bool((np.median(symptoms, axis=0) >= (0.003, 2, 7)).any())
+
+
+def leader(populations: list[Population]) -> Population:
+    return max(populations, key=lambda p: p.log_evidence + TREE_LOG_ODDS * (p.prior == "tree"))
+
+
+def survivors(populations: list[Population]) -> list[Population]:
+    """Drop the buffet as soon as it trails, and the tree once it has had its chance."""
+    if len(populations) < 2:
+        return populations
+    first = leader(populations)
+    racing = first.prior == "ibp" and first.steps[-1].n_loci < TREE_GIVES_UP_AT
+    return populations if racing else [first]
