@@ -113,8 +113,9 @@ def weigh(menu: Menu, reads: Reads, locus: int) -> tuple[float, float]:
 
 
 @jitable
-def choose(odds: Floats, left: float) -> tuple[int, int]:
-    """The row and state at which the running sum of the odds passes `left`."""
+def choose(odds: Floats, total: float, rng: Generator) -> tuple[int, int]:
+    """Draw a row and a state from the odds that `weigh` left."""
+    left = total * rng.random() * (1 - 1e-12)
     for state in range(N_STATES):
         for row in range(odds.shape[1]):
             left -= odds[state, row]
@@ -127,7 +128,7 @@ def choose(odds: Floats, left: float) -> tuple[int, int]:
 def label(menu: Menu, reads: Reads, labels: Labels, locus: int, rng: Generator) -> float:
     """Draw a locus's label in place. Returns its log-likelihood, the label summed out."""
     total, scale = weigh(menu, reads, locus)
-    row, state = choose(menu.odds, total * rng.random() * (1 - 1e-12))
+    row, state = choose(menu.odds, total, rng)
     labels.rows[locus], labels.states[locus] = row, state
     return scale + math.log(total)
 

@@ -14,7 +14,8 @@ ERROR_MEDIAN, ERROR_SPREAD = 1e-4, 2.0  # log-normal
 GREATEST_RATE = 0.1
 
 # Each shape of the prior on proportions is uniform on this grid, from sparse to even.
-SHAPES = np.geomspace(0.1, 6.4, 10)
+SHAPES = np.geomspace(0.1, 10**0.8, 10)
+N_BACKGROUND_SHAPES = 6  # up to 1, where any purity is as likely as any other
 SHAPE_STEP = math.log(SHAPES[1] / SHAPES[0])
 
 
@@ -24,9 +25,18 @@ def shape_index(shape: float) -> int:
 
 
 @jitable
-def _step_shape(shape: float, rng: Generator) -> float:
+def _step_shape(shape: float, n_shapes: int, rng: Generator) -> float:
     index = shape_index(shape) + (1 + pick(2, rng)) * (2 * pick(2, rng) - 1)
-    return SHAPES[index] if 0 <= index < len(SHAPES) else shape
+    return SHAPES[index] if 0 <= index < n_shapes else shape
+
+
+@jitable
+def vary_shape(old: Nuisance, rng: Generator) -> Nuisance:
+    """Now and then let the clones' shape go with a change of tree: each holds the other back."""
+    noise, error, dispersion, clone_shape, background_shape = old
+    if rng.random() < 0.2:
+        clone_shape = SHAPES[pick(len(SHAPES), rng)]
+    return Nuisance(noise, error, dispersion, clone_shape, background_shape)
 
 
 @jitable
@@ -51,8 +61,8 @@ def propose_scalar(old: Nuisance, priors: Priors, rng: Generator) -> tuple[Nuisa
     elif which == 1 and priors.learn_error and error * factor < GREATEST_RATE:
         error *= factor
     elif which == 2:
-        clone_shape = _step_shape(clone_shape, rng)
+        clone_shape = _step_shape(clone_shape, len(SHAPES), rng)
     elif which == 3:
-        background_shape = _step_shape(background_shape, rng)
+        background_shape = _step_shape(background_shape, N_BACKGROUND_SHAPES, rng)
     gain = _log_rate_prior(noise, error, priors) - _log_rate_prior(old.noise, old.error, priors)
     return Nuisance(noise, error, dispersion, clone_shape, background_shape), gain

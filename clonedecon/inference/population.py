@@ -11,6 +11,8 @@ from clonedecon.inference.priors import GENOTYPE_PRIORS
 from clonedecon.inference.state import MOVES, Particle, Priors
 from clonedecon.model.assignment import Mapper
 
+TRIES_PER_CLONE = 4  # at the structure, in each sweep
+
 
 class Step(NamedTuple):
     """The record of one reweighting."""
@@ -64,9 +66,12 @@ class Population:
     def rejuvenate(self, loci: Loci, n_sweeps: int, priors: Priors, mapper: Mapper) -> None:
         """Move each particle by a Markov chain that keeps the current posterior."""
         rejuvenate = GENOTYPE_PRIORS[self.prior].rejuvenate
+        n_tries = TRIES_PER_CLONE * (1 + max(len(p.parents) for p in self.particles))
 
         def move(particle: Particle, tried: Floats, rng: Generator) -> Particle:
-            return rejuvenate(particle, loci, n_sweeps, priors, tried, rng)
+            for _ in range(n_sweeps):
+                particle = rejuvenate(particle, loci, n_tries, priors, tried, rng)
+            return particle
 
         self.particles = list(mapper(move, self.particles, self.tried, self._rngs))
 

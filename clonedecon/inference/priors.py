@@ -16,6 +16,7 @@ from clonedecon.inference.nuisance import (
     ERROR_MEDIAN,
     ERROR_SPREAD,
     GREATEST_RATE,
+    N_BACKGROUND_SHAPES,
     NOISE_SHAPE,
     SHAPES,
 )
@@ -84,7 +85,8 @@ class Assumptions:
             rng.beta(1, NOISE_SHAPE, n).clip(max=GREATEST_RATE),
             rng.lognormal(np.log(ERROR_MEDIAN), ERROR_SPREAD, n).clip(max=GREATEST_RATE),
             rng.choice(DISPERSIONS, n, p=DISPERSION_PRIOR),
-            *rng.choice(SHAPES, (2, n)),
+            rng.choice(SHAPES, n),
+            rng.choice(SHAPES[:N_BACKGROUND_SHAPES], n),
         ]
         for values, fixed in zip(
             scalars, (self.noise, self.error_rate, self.dispersion), strict=False

@@ -146,40 +146,38 @@ def _update_scalars(
 
 @kernel
 def rejuvenate(
-    particle: Particle, loci: Loci, n_sweeps: int, priors: Priors, tried: Floats, rng: Generator
+    particle: Particle, loci: Loci, n_tries: int, priors: Priors, tried: Floats, rng: Generator
 ) -> Particle:
-    """Sweeps of Markov moves over everything in the particle; `tried` counts them."""
+    """One sweep over the particle, with tries at its structure; `tried` counts the moves."""
     _, proportions, labels, frozen, nuisance = particle
-    n_loci = len(labels.rows)
+    n_loci, patterns = len(labels.rows), buffet_patterns(len(proportions))
     reads, labels = deflate(loci, n_loci, nuisance.dispersion), resize_labels(labels, n_loci)
-    tally, patterns = pool(reads, labels, n_loci, frozen), buffet_patterns(len(proportions))
-    for _ in range(n_sweeps):
-        chances = draw_chances(tally.loci, len(proportions), priors.outliers, rng)
-        menu = buffet_menu(proportions, chances, nuisance, reads.doses)
-        relabel(menu, reads, labels, tally.loci, patterns, rng)
-        if len(proportions) and not n_inliers(frozen.loci):  # frozen genotypes cannot be redrawn
-            log_density = serve(proportions, chances, reads, nuisance, priors, rng).log_density
-            buffet = Buffet(proportions, chances, labels, log_density, True)
-            for _ in range(2):
-                move = SPLIT if rng.random() < 0.5 else MERGE
-                buffet, accepted = split_or_merge(
-                    buffet, move == SPLIT, reads, nuisance, priors, rng
-                )
-                tried[move, 0] += accepted
-                tried[move, 1] += 1
-            proportions, labels = buffet.proportions, buffet.labels
-            patterns = buffet_patterns(len(proportions))
-            frozen = reshape(frozen, len(patterns), -1)
+    tally = pool(reads, labels, n_loci, frozen)
+    chances = draw_chances(tally.loci, len(proportions), priors.outliers, rng)
+    menu = buffet_menu(proportions, chances, nuisance, reads.doses)
+    relabel(menu, reads, labels, tally.loci, patterns, rng)
 
-        tally, proportions = pool(reads, labels, n_loci, frozen), proportions.copy()
-        partners = np.empty(len(proportions), np.int64)
-        for _ in range(3):
-            for clone in range(len(partners)):
-                partners[clone] = pick_other(len(partners) + 1, clone + 1, rng) - 1
-            tried[PROPORTIONS, 0] += update_proportions(
-                proportions, patterns, partners, tally.reads, reads.doses, nuisance, priors, rng
-            )
-            tried[PROPORTIONS, 1] += proportions.size
-        nuisance = _update_scalars(nuisance, proportions, tally, reads, priors, rng)
+    if not n_inliers(frozen.loci):  # frozen genotypes cannot be redrawn
+        log_density = serve(proportions, chances, reads, nuisance, priors, rng).log_density
+        buffet = Buffet(proportions, chances, labels, log_density, True)
+        for _ in range(min(n_tries, 2)):  # each costs a pass over the loci
+            move = SPLIT if rng.random() < 0.5 else MERGE
+            buffet, accepted = split_or_merge(buffet, move == SPLIT, reads, nuisance, priors, rng)
+            tried[move, 0] += accepted
+            tried[move, 1] += 1
+        proportions, labels = buffet.proportions, buffet.labels
+        patterns = buffet_patterns(len(proportions))
+        frozen = reshape(frozen, len(patterns), -1)
+
+    tally, proportions = pool(reads, labels, n_loci, frozen), proportions.copy()
+    partners = np.empty(len(proportions), np.int64)
+    for _ in range(4):
+        for clone in range(len(partners)):
+            partners[clone] = pick_other(len(partners) + 1, clone + 1, rng) - 1
+        tried[PROPORTIONS, 0] += update_proportions(
+            proportions, patterns, partners, tally.reads, reads.doses, nuisance, priors, rng
+        )
+        tried[PROPORTIONS, 1] += proportions.size
+    nuisance = _update_scalars(nuisance, proportions, tally, reads, priors, rng)
     nuisance = update_dispersion(nuisance, loci, labels, patterns, proportions, priors, rng)
     return Particle(np.full(len(proportions), -1), proportions, labels, frozen, nuisance)

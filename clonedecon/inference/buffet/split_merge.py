@@ -92,7 +92,7 @@ def split_or_merge(
     old: Buffet, grow: bool, reads: Reads, nuisance: Nuisance, priors: Priors, rng: Generator
 ) -> tuple[Buffet, bool]:
     """One Metropolis-Hastings step towards one clone more, or one fewer."""
-    if not 1 <= len(old.proportions) + (1 if grow else -1) <= MOST_CLONES:
+    if not 1 <= len(old.proportions) - (not grow) < MOST_CLONES:
         return old, False
     proportions, carried, gain = _propose_split(old, rng) if grow else _propose_merge(old, rng)
     chances = Chances(carried, old.chances.outlier, old.chances.early)

@@ -9,9 +9,11 @@ from scipy.special import gammaln, logsumexp
 from clonedecon.data import Bools, Floats, Ints
 from clonedecon.inference.draws import log_beta
 from clonedecon.inference.labels import INLIER_COUNT, log_timing
+from clonedecon.inference.proportions import background_rates
 from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Nuisance, Priors, Tally
-from clonedecon.inference.tally import n_inliers, size
+from clonedecon.inference.tally import n_inliers, pooled_log_likelihood, size
 from clonedecon.inference.tree.marginal import pass_messages
+from clonedecon.inference.tree.profiles import profile_clones
 from clonedecon.inference.tree.shape import log_forest_prior
 from clonedecon.model.compiled import jitable
 
@@ -24,12 +26,38 @@ class Forest(NamedTuple):
     profiles: Floats
     tally: Tally
     frozen: Tally
+    nuisance: Nuisance
+    background: Floats  # (n_samples,) its variant-read rate, held fixed as the tree changes
     log_tree: float  # prior of the tree, times the marginal likelihood of its clones' reads
 
 
 @jitable
 def log_tree(parents: Ints, profiles: Floats, priors: Priors, nuisance: Nuisance) -> float:
     return log_forest_prior(parents) + pass_messages(parents, profiles, priors, nuisance)[0]
+
+
+@jitable
+def collapse(
+    parents: Ints,
+    proportions: Floats,
+    tally: Tally,
+    frozen: Tally,
+    nuisance: Nuisance,
+    doses: Floats,
+    priors: Priors,
+) -> Forest:
+    background = background_rates(proportions, nuisance.noise)
+    profiles = profile_clones(tally.reads, doses, background, nuisance.error)
+    score = log_tree(parents, profiles, priors, nuisance)
+    return Forest(parents, profiles, tally, frozen, nuisance, background, score)
+
+
+@jitable
+def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -> float:
+    result = 0.0
+    for s in range(len(background)):
+        result += pooled_log_likelihood(pools, doses, ABSENT, s, 0.0, background[s], error)
+    return result
 
 
 @jitable

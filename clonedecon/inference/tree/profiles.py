@@ -6,7 +6,7 @@ import numpy as np
 
 from clonedecon.data import Floats
 from clonedecon.inference.state import FIRST_CLONE
-from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
+from clonedecon.inference.tally import copy_rows, pooled_log_likelihood, pooled_totals
 from clonedecon.model.compiled import jitable
 
 # The last axis of a profile. The curve's CENTRE may be negative; ESTIMATE and its variance SPREAD
@@ -37,7 +37,7 @@ def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[floa
 
 
 @jitable
-def profile_clone(
+def _profile_clone(
     profiles: Floats, clone: int, pools: Floats, doses: Floats, background: Floats, error: float
 ) -> None:
     """Fill a clone's row of `profiles` by passing a parabola through its log-likelihood."""
@@ -51,7 +51,8 @@ def profile_clone(
         right = pooled_log_likelihood(pools, doses, row, s, high, background[s], error)
         slope = (right - left) / (2 * step)
         curvature = (2 * height - left - right) / step**2
-        variance = 1 / max(curvature, 0.1 + (slope / 20) ** 2)  # a straight line needs some bend
+        # A straight line needs some bend; a rising one more, or its peak would lie far above 1.
+        variance = 1 / max(curvature, 0.1 + (slope / (1.5 if slope > 0 else 20)) ** 2)
         centre = middle + slope * variance
         estimate = min(positive_mode(centre, variance), 1.0)
         peak = height + slope * slope * variance / 2
@@ -63,9 +64,25 @@ def profile_clone(
 
 
 @jitable
+def reprofile(
+    old: Floats,
+    gone: int,
+    changed: int,
+    pools: Floats,
+    doses: Floats,
+    background: Floats,
+    error: float,
+) -> Floats:
+    """Profiles after clone `gone` (-1 for none) has left, one has `changed`, and any were added."""
+    profiles = np.empty((len(pools) - FIRST_CLONE, len(background), N_FIELDS))
+    copy_rows(old.ravel(), profiles.ravel(), len(background) * N_FIELDS, gone)
+    for clone in range(len(profiles)):
+        if clone == changed or clone >= len(old):
+            _profile_clone(profiles, clone, pools, doses, background, error)
+    return profiles
+
+
+@jitable
 def profile_clones(pools: Floats, doses: Floats, background: Floats, error: float) -> Floats:
     """(n_clones, n_samples, N_FIELDS) profiles."""
-    profiles = np.empty((len(pools) - FIRST_CLONE, len(background), N_FIELDS))
-    for clone in range(len(profiles)):
-        profile_clone(profiles, clone, pools, doses, background, error)
-    return profiles
+    return reprofile(np.empty((0, 0, 0)), -1, -1, pools, doses, background, error)

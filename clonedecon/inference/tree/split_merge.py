@@ -5,7 +5,6 @@ Outliers and absent mutations give up, and take back, one locus at a time.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -13,50 +12,22 @@ from numpy.random import Generator
 from clonedecon.data import Floats, Ints
 from clonedecon.inference.draws import pick, pick_weighted, threshold, total
 from clonedecon.inference.loci import Reads
-from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Labels, Nuisance, Priors, Tally
-from clonedecon.inference.tally import copy_rows, count, pooled_log_likelihood, reshape, size
+from clonedecon.inference.nuisance import vary_shape
+from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Labels, Priors, Tally
+from clonedecon.inference.tally import count, reshape, size
 from clonedecon.inference.tree.allocation import allocate
-from clonedecon.inference.tree.forest import Forest, log_partition, log_tree
+from clonedecon.inference.tree.forest import Forest, log_absent, log_partition, log_tree
 from clonedecon.inference.tree.placement import place, plausibility
-from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD, profile_clone
+from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD, reprofile
 from clonedecon.inference.tree.shape import with_founder, without
 from clonedecon.model.compiled import jitable
 
 
-class Given(NamedTuple):
-    """What stays fixed while clusters change."""
-
-    reads: Reads
-    background: Floats  # (n_samples,) variant-read rate from the background
-    nuisance: Nuisance
-    priors: Priors
-
-
 @jitable
-def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -> float:
-    result = 0.0
-    for s in range(len(background)):
-        result += pooled_log_likelihood(pools, doses, ABSENT, s, 0.0, background[s], error)
-    return result
-
-
-@jitable
-def _log_clusters(tally: Tally, given: Given) -> float:
-    absent = log_absent(tally.reads, given.reads.doses, given.background, given.nuisance.error)
-    return absent + log_partition(tally.loci, given.priors)
-
-
-@jitable
-def reprofile(old: Floats, tally: Tally, gone: int, changed: int, given: Given) -> Floats:
-    """Profiles for `tally`, which has lost clone `gone` or, if that is -1, gained a last one."""
-    n_clones = len(tally.loci) - FIRST_CLONE
-    profiles = np.empty((n_clones, old.shape[1], old.shape[2]))
-    copy_rows(old.ravel(), profiles.ravel(), old.shape[1] * old.shape[2], gone)
-    doses, error = given.reads.doses, given.nuisance.error
-    for clone in range(n_clones):
-        if clone == changed or clone == len(old):
-            profile_clone(profiles, clone, tally.reads, doses, given.background, error)
-    return profiles
+def _log_clusters(tally: Tally, forest: Forest, doses: Floats, priors: Priors) -> float:
+    """The terms of the posterior, beside `log_tree`, that change with the clusters."""
+    absent = log_absent(tally.reads, doses, forest.background, forest.nuisance.error)
+    return absent + log_partition(tally.loci, priors)
 
 
 @jitable
@@ -129,9 +100,11 @@ def _leaving(members: Ints, sides: Ints) -> Ints:
 
 
 @jitable
-def split(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple[Forest, bool]:
+def split(
+    forest: Forest, labels: Labels, reads: Reads, priors: Priors, rng: Generator
+) -> tuple[Forest, bool]:
     """One Metropolis-Hastings step towards one more clone; `labels` follow in place."""
-    reads, n_rows, clone = given.reads, len(forest.tally.loci), len(forest.parents)
+    n_rows, clone = len(forest.tally.loci), len(forest.parents)
     source = pick(n_rows, rng)
     members = _members(labels.rows, source, source)
     if len(members) < (1 if source < FIRST_CLONE else 2):
@@ -149,30 +122,43 @@ def split(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple
 
     tally = reshape(forest.tally, n_rows + 1, -1)
     gain += _transfer(tally, reads, labels, moved, n_rows, state)
-    profiles = reprofile(forest.profiles, tally, -1, source - FIRST_CLONE, given)
+    profiles = reprofile(
+        forest.profiles,
+        -1,
+        source - FIRST_CLONE,
+        tally.reads,
+        reads.doses,
+        forest.background,
+        forest.nuisance.error,
+    )
     parents, log_place = place(with_founder(forest.parents), clone, profiles, True, False, rng)
-    score = log_tree(parents, profiles, given.priors, given.nuisance)
+    nuisance = vary_shape(forest.nuisance, rng)
+    score = log_tree(parents, profiles, priors, nuisance)
     gain += score - forest.log_tree - log_place
-    gain += _log_clusters(tally, given) - _log_clusters(forest.tally, given)
-    odds = _target_odds(profiles, tally.loci, clone, given.priors.outliers)
+    gain += _log_clusters(tally, forest, reads.doses, priors)
+    gain -= _log_clusters(forest.tally, forest, reads.doses, priors)
+    odds = _target_odds(profiles, tally.loci, clone, priors.outliers)
     gain += _log_choices(odds, source, len(members) - len(moved), len(moved))
     if not gain > threshold(rng):
         return forest, False
     labels.states[moved[0]] = state
     for t in moved:
         labels.rows[t] = n_rows
-    return Forest(parents, profiles, tally, reshape(forest.frozen, n_rows + 1, -1), score), True
+    frozen = reshape(forest.frozen, n_rows + 1, -1)
+    return Forest(parents, profiles, tally, frozen, nuisance, forest.background, score), True
 
 
 @jitable
-def merge(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple[Forest, bool]:
+def merge(
+    forest: Forest, labels: Labels, reads: Reads, priors: Priors, rng: Generator
+) -> tuple[Forest, bool]:
     """One Metropolis-Hastings step towards one clone fewer; `labels` follow in place."""
-    reads, n_rows = given.reads, len(forest.tally.loci)
+    n_rows = len(forest.tally.loci)
     clone = pick(len(forest.parents), rng)
     row = FIRST_CLONE + clone
     if n_rows == FIRST_CLONE or size(forest.frozen.loci, row) > 0:
         return forest, False
-    odds = _target_odds(forest.profiles, forest.tally.loci, clone, given.priors.outliers)
+    odds = _target_odds(forest.profiles, forest.tally.loci, clone, priors.outliers)
     target = pick_weighted(odds, rng)
     moved, staying = _members(labels.rows, row, row), _members(labels.rows, target, target)
     if odds[target] == 0 or (target >= FIRST_CLONE and len(staying) == 0):
@@ -185,12 +171,20 @@ def merge(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple
     gain = _transfer(tally, reads, labels, moved, target, state)
     tally = reshape(tally, n_rows - 1, row)
     profiles = reprofile(
-        forest.profiles, tally, clone, target - (target > row) - FIRST_CLONE, given
+        forest.profiles,
+        clone,
+        target - (target > row) - FIRST_CLONE,
+        tally.reads,
+        reads.doses,
+        forest.background,
+        forest.nuisance.error,
     )
     parents = without(forest.parents, clone)
-    score = log_tree(parents, profiles, given.priors, given.nuisance)
+    nuisance = vary_shape(forest.nuisance, rng)
+    score = log_tree(parents, profiles, priors, nuisance)
     gain += score - forest.log_tree
-    gain += _log_clusters(tally, given) - _log_clusters(forest.tally, given)
+    gain += _log_clusters(tally, forest, reads.doses, priors)
+    gain -= _log_clusters(forest.tally, forest, reads.doses, priors)
     gain -= _log_choices(odds, target, len(staying), len(moved))
 
     needed = threshold(rng)  # the terms that remain are costly, and can only lower the gain
@@ -215,4 +209,5 @@ def merge(forest: Forest, labels: Labels, given: Given, rng: Generator) -> tuple
     for t in range(len(labels.rows)):
         merged = target if labels.rows[t] == row else labels.rows[t]
         labels.rows[t] = merged - (merged > row)
-    return Forest(parents, profiles, tally, reshape(forest.frozen, n_rows - 1, row), score), True
+    frozen = reshape(forest.frozen, n_rows - 1, row)
+    return Forest(parents, profiles, tally, frozen, nuisance, forest.background, score), True
