@@ -10,10 +10,11 @@ import numpy as np
 from numpy.random import Generator
 
 from clonedecon.data import Floats, Ints
+from clonedecon.inference.draws import pick
 from clonedecon.inference.loci import Reads
 from clonedecon.model.compiled import jitable
 
-N_REHEARSALS = 2
+MOST_REHEARSALS = 3
 GREATEST_LOG_ODDS = 12.0  # no deal is so sure that a merge could not undo it
 
 
@@ -70,7 +71,9 @@ def allocate(
         sizes[side] = 1
 
     dealt, log_chance = np.empty(n_members, np.int64), 0.0
-    for deal in range(N_REHEARSALS + 1):
+    # Rehearsing finds subtle divisions; only a single deal can follow an arbitrary one.
+    n_rehearsals = pick(MOST_REHEARSALS + 1, rng)
+    for deal in range(n_rehearsals + 1):
         for i in range(2, n_members):
             if deal:
                 _add(sums, dealt[i], points, i, -1.0)
@@ -78,7 +81,7 @@ def allocate(
             log_odds = min(max(_log_odds(sums, points, i), -GREATEST_LOG_ODDS), GREATEST_LOG_ODDS)
             odds = math.exp(log_odds) * (sizes[1] + 1) / (sizes[0] + 1)
             dealt[i] = rng.random() * (1 + odds) < odds
-            if deal == N_REHEARSALS:
+            if deal == n_rehearsals:
                 dealt[i] = sides[i] = sides[i] if given else dealt[i]
                 log_chance += math.log((odds if dealt[i] else 1.0) / (1 + odds))
             _add(sums, dealt[i], points, i, 1.0)

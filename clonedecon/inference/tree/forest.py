@@ -17,7 +17,7 @@ from clonedecon.inference.tree.profiles import profile_clones
 from clonedecon.inference.tree.shape import log_forest_prior
 from clonedecon.model.compiled import jitable
 
-CLONE_ODDS = 0.7  # prior of one more clone, against that of one fewer
+MEAN_CLONES = 3.0  # of the Poisson prior on their number
 ABSENT_COUNT = 0.1  # Dirichlet pseudo-count; that of each clone is 1
 
 
@@ -69,7 +69,7 @@ def pseudo_count(row: int) -> float:
 def log_partition(loci: Floats, priors: Priors) -> float:
     """Log prior of the number of clones and of the labels counted in `Tally.loci`."""
     n_clones, inliers, outliers = len(loci) - FIRST_CLONE, n_inliers(loci), size(loci, OUTLIER)
-    result = n_clones * math.log(CLONE_ODDS) + math.lgamma(n_clones + 1.0)
+    result = n_clones * math.log(MEAN_CLONES)  # 1 / n_clones! cancels with their orderings
     result -= priors.pull * abs(n_clones - priors.n_clones)
     if priors.outliers:
         result += log_beta(priors.outliers + outliers, INLIER_COUNT + inliers)
@@ -93,4 +93,4 @@ def log_prior_mass(n_loci: int) -> float:
     none_empty = (
         gammaln(n_loci + 1) - gammaln(n_loci - k + 1) + gammaln(others) - gammaln(others + k)
     )
-    return float(logsumexp(k * math.log(CLONE_ODDS) + none_empty))
+    return float(logsumexp(k * math.log(MEAN_CLONES) - gammaln(k + 1) + none_empty))

@@ -37,7 +37,7 @@ def _tilt_down(messages: Floats, parents: Ints, order: Ints, profiles: Floats, a
         share = 0.0
         for clone in range(n_clones):
             share += profiles[clone, s, ESTIMATE] if parents[clone] < 0 else 0.0
-        messages[TILT, -1, s] = max(n_clones * a - 1, 0.5) / min(share, 1.0)
+        messages[TILT, -1, s] = max(n_clones * a - 1, 0.0) / min(share, 1.0)
     weights = np.zeros(n_clones + 1)  # the prior's push on each subtree
     for clone in order:
         weights[clone] += a
@@ -90,10 +90,20 @@ def _close_root(
         log_mass, background, variance = look_up(table, b, (1 - mean) / scale)
         result += log_mass + (b - 1) * math.log(scale) + math.log(b)
         share = max(1 - scale * background, scale / 10)
-        bend = max(1 + (1 - exponent) * variance * (scale / share) ** 2, 1 / max(exponent, 1.0))
-        result += (1 - exponent) * math.log(share) - math.log(bend) / 2
-        result += messages[TILT, -1, s] * share + log_purity_bound(share, purity[s])
+        result += log_purity_bound(share, purity[s])
+        # The mean of share^(1 - exponent) * exp(tilt * share), were the share gamma-distributed.
+        shape = max(share * share / (variance * scale * scale), exponent)
+        lowered = shape + 1 - exponent
+        rate = max(shape - messages[TILT, -1, s] * share, lowered / 2)
+        result += math.lgamma(lowered) - math.lgamma(shape) + shape * math.log(shape / rate)
+        result += (1 - exponent) * math.log(share / rate)
     return result
+
+
+@jitable
+def _clone_shape(nuisance: Nuisance, n_clones: int) -> float:
+    """A lone clone has all of the tumour under any shape, and 1 is integrated best."""
+    return nuisance.clone_shape if n_clones > 1 else 1.0
 
 
 @jitable
@@ -105,7 +115,7 @@ def pass_messages(
     messages = np.zeros((N_FIELDS, n_clones + 1, n_samples))
     if n_clones == 0:
         return 0.0, messages
-    a, b = nuisance.clone_shape, nuisance.background_shape
+    a, b = _clone_shape(nuisance, n_clones), nuisance.background_shape
     table = priors.integrals[shape_index(a)]
     order = leaves_first(parents)
     _tilt_down(messages, parents, order, profiles, a)
@@ -177,7 +187,7 @@ def draw_proportions(
     cells = np.empty((n_clones + 1, n_samples))
     for i in range(n_clones + 1):
         node = order[n_clones - i] if i else -1
-        a = nuisance.clone_shape if i else nuisance.background_shape
+        a = _clone_shape(nuisance, n_clones) if i else nuisance.background_shape
         table = priors.integrals[shape_index(a)]
         for s in range(n_samples):
             if node < 0:

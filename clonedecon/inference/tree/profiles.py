@@ -51,8 +51,8 @@ def _profile_clone(
         right = pooled_log_likelihood(pools, doses, row, s, high, background[s], error)
         slope = (right - left) / (2 * step)
         curvature = (2 * height - left - right) / step**2
-        # A straight line needs some bend; a rising one more, or its peak would lie far above 1.
-        variance = 1 / max(curvature, 0.1 + (slope / (1.5 if slope > 0 else 20)) ** 2)
+        # A straight line needs some bend.
+        variance = 1 / max(curvature, 0.1 + (slope / 20) ** 2)
         centre = middle + slope * variance
         estimate = min(positive_mode(centre, variance), 1.0)
         peak = height + slope * slope * variance / 2
