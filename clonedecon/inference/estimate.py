@@ -4,88 +4,109 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-from clonedecon.data import Bools, Floats, Ints, Mixture, Posterior, ReadModel
+from clonedecon.data import Bools, Counts, Floats, Ints, Mixture, Posterior, ReadModel, Result
 from clonedecon.inference.labels import EARLY_SHAPES, INLIER_COUNT
 from clonedecon.inference.matching import likeness, most_central, rank_trees
 from clonedecon.inference.priors import GENOTYPE_PRIORS
 from clonedecon.inference.sampler import Draws
-from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Particle
+from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER
+from clonedecon.model.assignment import Mapper, assign
 from clonedecon.model.copies import EARLY, LATE
 
 
-def summarise(draws: Draws, read_model: ReadModel) -> tuple[Mixture, Posterior]:
-    """The structure of the most central draw, with posterior means for its numbers."""
-    prior, particles = GENOTYPE_PRIORS[draws.prior], draws.particles
-    patterns = [prior.patterns(p.parents) for p in particles]
-    rows = np.stack([p.labels.rows for p in particles])
-    frequency = np.bincount([len(p.parents) for p in particles]) / len(particles)
-    n_clones = int(frequency.argmax())
-    best = most_central(rows, patterns, n_clones)
+def estimate(draws: Draws, batches: list[Counts], read_model: ReadModel, mapper: Mapper) -> Result:
+    """The structure of the most central draw, with posterior means for its numbers.
 
-    loci = _count_loci(particles[best], draws.kinds)
-    clone_order, row_order = _numbering(draws.prior, particles[best], patterns[best], loci.sum(1))
-    genotypes, loci = patterns[best][row_order][:, clone_order], loci[row_order]
-    sizes, n_rows = loci.sum(axis=1), max(map(len, patterns))
-    likenesses = [likeness(labels, rows[best], n_rows)[row_order] for labels in rows]
+    A clone of a tree that is no mutation's likeliest origin is left out, unless the number of
+    clones was asked for.
+    """
+    summary = _Summary(draws)
+    result = assign(batches, *summary.describe(read_model), mapper)
+    is_witnessed = np.bincount(result.clusters, minlength=len(result.patterns))[1:] > 0
+    if draws.prior == "tree" and not draws.priors.n_clones and not is_witnessed.all():
+        summary.keep(is_witnessed)
+        result = assign(batches, *summary.describe(read_model), mapper)
+    return result
 
-    # Each cluster takes, from each draw, the prevalence of the cluster that is most like it.
-    matched = zip(patterns, particles, likenesses, strict=True)
-    prevalence = np.stack(
-        [table[alike.argmax(axis=1)] @ p.proportions for table, p, alike in matched]
-    )
-    emphasis = np.sqrt(sizes[ABSENT:, None])
-    design = emphasis * genotypes[ABSENT:]
-    prevalence = genotypes[ABSENT:] @ np.linalg.pinv(design) @ (emphasis * prevalence[:, ABSENT:])
 
-    trees, tree_probabilities = np.empty((0, n_clones), np.intp), np.empty(0)
-    if draws.prior == "tree":
-        among_clones = [table[FIRST_CLONE:, FIRST_CLONE:] for table in likenesses]
-        trees, tree_probabilities = rank_trees(
-            [p.parents for p in particles], among_clones, n_clones
+class _Summary:
+    """All draws, matched to the clusters of the most central one."""
+
+    def __init__(self, draws: Draws) -> None:
+        self.draws, self.prior = draws, GENOTYPE_PRIORS[draws.prior]
+        self.tables = [self.prior.patterns(particle.parents) for particle in draws.particles]
+        self.rows = np.stack([particle.labels.rows for particle in draws.particles])
+        best = most_central(self.rows, self.tables)
+        centre, patterns = draws.particles[best], self.tables[best]
+
+        loci = centre.frozen.loci.copy()
+        kinds = draws.kinds[np.arange(self.rows.shape[1]), centre.labels.states]
+        np.add.at(loci, (centre.labels.rows, kinds), 1)
+        clones, rows = _numbering(draws.prior, patterns, centre.proportions, loci.sum(axis=1))
+        self.patterns, self.loci = patterns[rows][:, clones], loci[rows]
+        self.likeness = likeness(self.rows, best, max(map(len, self.tables)))[:, rows]
+
+    def keep(self, clones: Bools) -> None:
+        rows = np.append(True, clones)
+        self.patterns, self.loci = self.patterns[rows][:, clones], self.loci[rows]
+        self.likeness = self.likeness[:, rows]
+
+    def describe(self, read_model: ReadModel) -> tuple[Mixture, Posterior]:
+        sizes = self.loci.sum(axis=1)
+        emphasis = np.sqrt(sizes[:, None])
+        design, matched = emphasis * self.patterns, emphasis * self._matched_prevalence()
+        noise, error, dispersion, *_ = np.array([p.nuisance for p in self.draws.particles]).T
+        outliers = (self.rows == OUTLIER).sum(axis=1).mean() + self.draws.priors.outliers
+        early, late = (self.loci[:, [EARLY, LATE]] + EARLY_SHAPES).T
+        mixture = Mixture(
+            patterns=self.patterns,
+            proportions=_closest_proportions(design, matched.mean(axis=0)),
+            weights=self.prior.weights(self.patterns, sizes),
+            noise=float(noise.mean()),
+            error_rate=float(error.mean()),
+            dispersion=float(np.median(dispersion)),
+            early_share=early / (early + late),
+            outlier_share=outliers / (outliers + sizes.sum() + INLIER_COUNT),
+            read_model=read_model,
+        )
+        # Least squares carries the draws over to the genotypes that no locus has.
+        prevalence = (self.patterns @ np.linalg.pinv(design) @ matched).clip(0, 1)
+        return mixture, Posterior(
+            self._n_clones(), self.draws.log_evidence, prevalence, *self._trees()
         )
 
-    noise, error, dispersion, *_ = np.array([p.nuisance for p in particles]).T
-    outliers = np.mean(rows == OUTLIER) * rows.shape[1] + draws.priors.outliers
-    mixture = Mixture(
-        patterns=genotypes[ABSENT:],
-        proportions=_closest_proportions(design, emphasis * prevalence.mean(axis=0)),
-        weights=prior.weights(genotypes[ABSENT:], sizes[ABSENT:]),
-        noise=float(noise.mean()),
-        error_rate=float(error.mean()),
-        dispersion=float(np.median(dispersion)),
-        early_share=_early_share(loci[ABSENT:]),
-        outlier_share=outliers / (outliers + sizes[ABSENT:].sum() + INLIER_COUNT),
-        read_model=read_model,
-    )
-    counted = pd.Series(frequency, name="probability").rename_axis("n_clones")[frequency > 0]
-    posterior = Posterior(
-        counted, draws.log_evidence, prevalence.clip(0, 1), trees, tree_probabilities
-    )
-    return mixture, posterior
+    def _matched_prevalence(self) -> Floats:
+        """Each cluster takes, from each draw, the prevalence of the cluster most like it."""
+        matches = zip(self.tables, self.likeness.argmax(axis=2), self.draws.particles, strict=True)
+        return np.stack([table[rows] @ particle.proportions for table, rows, particle in matches])
+
+    def _n_clones(self) -> pd.Series:
+        counted = np.bincount([len(particle.parents) for particle in self.draws.particles])
+        seen = pd.Index(np.flatnonzero(counted), name="n_clones")
+        return pd.Series(counted[seen] / counted.sum(), seen, name="probability")
+
+    def _trees(self) -> tuple[Ints, Floats]:
+        if self.draws.prior != "tree":
+            return np.empty((0, self.patterns.shape[1]), np.intp), np.empty(0)
+        forests = [particle.parents for particle in self.draws.particles]
+        return rank_trees(forests, self.likeness[:, 1:, FIRST_CLONE:])
 
 
-def _count_loci(particle: Particle, kinds: Ints) -> Floats:
-    """`Tally.loci` of all the loci that a particle has seen."""
-    rows, states = particle.labels
-    loci = particle.frozen.loci.copy()
-    np.add.at(loci, (rows, kinds[np.arange(len(rows)), states]), 1)
-    return loci
+def _numbering(
+    prior: str, patterns: Bools, proportions: Floats, sizes: Floats
+) -> tuple[Ints, Ints]:
+    """Orders of the clones, and of the rows without the outliers'.
 
-
-def _numbering(prior: str, particle: Particle, patterns: Bools, sizes: Floats) -> tuple[Ints, Ints]:
-    """Orders of clones and of rows: on a tree by falling prevalence, otherwise by size."""
+    On a tree, by falling prevalence, which puts ancestors first. Otherwise clones with fewer
+    mutations come first, and clusters with more.
+    """
     if prior == "tree":
-        prevalence = (patterns @ particle.proportions).sum(axis=1)[FIRST_CLONE:]
-        clones = rest = np.lexsort((-patterns[FIRST_CLONE:].sum(axis=1), -prevalence))
+        carriers = patterns[FIRST_CLONE:]
+        clones = rest = np.lexsort((-carriers.sum(axis=1), -(carriers @ proportions).sum(axis=1)))
     else:
         clones = np.argsort(sizes @ patterns, kind="stable")
         rest = np.argsort(-sizes[FIRST_CLONE:], kind="stable")
-    return clones, np.concatenate([[OUTLIER, ABSENT], FIRST_CLONE + rest])
-
-
-def _early_share(loci: Floats) -> Floats:
-    early, late = EARLY_SHAPES
-    return (early + loci[:, EARLY]) / (early + late + loci[:, EARLY] + loci[:, LATE])
+    return clones, np.append(ABSENT, FIRST_CLONE + rest)
 
 
 def _closest_proportions(design: Floats, prevalence: Floats) -> Floats:

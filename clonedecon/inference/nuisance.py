@@ -11,7 +11,7 @@ from clonedecon.model.compiled import jitable
 
 NOISE_SHAPE = 100.0  # the papers' Beta(1, 100)
 ERROR_MEDIAN, ERROR_SPREAD = 1e-4, 2.0  # log-normal
-GREATEST_RATE = 0.1
+GREATEST_NOISE, GREATEST_ERROR = 0.1, 0.01
 
 # Each shape of the prior on proportions is uniform on this grid, from sparse to even.
 SHAPES = np.geomspace(0.1, 10**0.8, 10)
@@ -56,9 +56,9 @@ def propose_scalar(old: Nuisance, priors: Priors, rng: Generator) -> tuple[Nuisa
     noise, error, dispersion, clone_shape, background_shape = old
     factor = math.exp(rng.standard_normal() * 2 * 0.05 ** rng.random())  # a step of any scale
     which = pick(4, rng)
-    if which == 0 and priors.learn_noise and noise * factor < GREATEST_RATE:
+    if which == 0 and priors.learn_noise and noise * factor < GREATEST_NOISE:
         noise *= factor
-    elif which == 1 and priors.learn_error and error * factor < GREATEST_RATE:
+    elif which == 1 and priors.learn_error and error * factor < GREATEST_ERROR:
         error *= factor
     elif which == 2:
         clone_shape = _step_shape(clone_shape, len(SHAPES), rng)

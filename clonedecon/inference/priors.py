@@ -15,7 +15,8 @@ from clonedecon.inference.loci import Loci
 from clonedecon.inference.nuisance import (
     ERROR_MEDIAN,
     ERROR_SPREAD,
-    GREATEST_RATE,
+    GREATEST_ERROR,
+    GREATEST_NOISE,
     N_BACKGROUND_SHAPES,
     NOISE_SHAPE,
     SHAPES,
@@ -82,8 +83,8 @@ class Assumptions:
     def draw_scalars(self, n: int, rng: Generator) -> list[Nuisance]:
         """From their priors."""
         scalars = [
-            rng.beta(1, NOISE_SHAPE, n).clip(max=GREATEST_RATE),
-            rng.lognormal(np.log(ERROR_MEDIAN), ERROR_SPREAD, n).clip(max=GREATEST_RATE),
+            rng.beta(1, NOISE_SHAPE, n).clip(max=GREATEST_NOISE),
+            rng.lognormal(np.log(ERROR_MEDIAN), ERROR_SPREAD, n).clip(max=GREATEST_ERROR),
             rng.choice(DISPERSIONS, n, p=DISPERSION_PRIOR),
             rng.choice(SHAPES, n),
             rng.choice(SHAPES[:N_BACKGROUND_SHAPES], n),

@@ -9,13 +9,12 @@ import pandas as pd
 from numpy.random import Generator
 
 from clonedecon.data import Counts, ReadModel, Result
-from clonedecon.inference.estimate import summarise
+from clonedecon.inference.estimate import estimate
 from clonedecon.inference.priors import Assumptions
 from clonedecon.inference.sampler import Draws, Effort, Sampler
 from clonedecon.inference.state import MOVES
 from clonedecon.methods.base import CloneEstimator
 from clonedecon.methods.running import progress, threads
-from clonedecon.model.assignment import assign
 
 
 class SeqCloneSMC(CloneEstimator):
@@ -96,7 +95,7 @@ class SeqCloneSMC(CloneEstimator):
     @cached_property
     def result_(self) -> Result:  # type: ignore[override]
         with threads(self.n_jobs) as mapper:
-            return assign(self._batches, *summarise(self._draws, self._read_model), mapper)
+            return estimate(self._draws, self._batches, self._read_model, mapper)
 
     @property
     def prior_(self) -> str:

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from clonedecon.data import Floats, Ints
+from clonedecon.data import Bools, Floats, Ints
 from clonedecon.inference.draws import pick
 from clonedecon.inference.loci import Reads
 from clonedecon.model.compiled import jitable
@@ -55,12 +55,13 @@ def _log_odds(sums: Floats, points: Floats, i: int) -> float:
 
 @jitable
 def allocate(
-    reads: Reads, members: Ints, states: Ints, sides: Ints, given: bool, rng: Generator
+    reads: Reads, members: Ints, states: Ints, sides: Bools, given: bool, rng: Generator
 ) -> float:
     """Fill `sides` with 0 or 1 for each member, or leave them as `given`.
 
     The first two members anchor sides 0 and 1. Returns the log-probability of the division.
     """
+    sides[1] = True
     points = _coordinates(reads, members, states)
     n_members, n_samples, _ = points.shape
     sums, sizes = np.zeros((2, n_samples, 2)), np.zeros(2)
@@ -82,7 +83,8 @@ def allocate(
             odds = math.exp(log_odds) * (sizes[1] + 1) / (sizes[0] + 1)
             dealt[i] = rng.random() * (1 + odds) < odds
             if deal == n_rehearsals:
-                dealt[i] = sides[i] = sides[i] if given else dealt[i]
+                sides[i] = sides[i] if given else dealt[i]
+                dealt[i] = sides[i]
                 log_chance += math.log((odds if dealt[i] else 1.0) / (1 + odds))
             _add(sums, dealt[i], points, i, 1.0)
             sizes[dealt[i]] += 1

@@ -9,12 +9,12 @@ from scipy.special import gammaln, logsumexp
 from clonedecon.data import Bools, Floats, Ints
 from clonedecon.inference.draws import log_beta
 from clonedecon.inference.labels import INLIER_COUNT, log_timing
-from clonedecon.inference.proportions import background_rates
+from clonedecon.inference.proportions import background_rates, log_likelihood, prevalences
 from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Nuisance, Priors, Tally
-from clonedecon.inference.tally import n_inliers, pooled_log_likelihood, size
+from clonedecon.inference.tally import copy_rows, n_inliers, pooled_log_likelihood, size
 from clonedecon.inference.tree.marginal import pass_messages
-from clonedecon.inference.tree.profiles import profile_clones
-from clonedecon.inference.tree.shape import log_forest_prior
+from clonedecon.inference.tree.profiles import log_profiles, profile_clone, profile_clones
+from clonedecon.inference.tree.shape import log_forest_prior, tree_patterns
 from clonedecon.model.compiled import jitable
 
 MEAN_CLONES = 3.0  # of the Poisson prior on their number
@@ -53,6 +53,18 @@ def collapse(
 
 
 @jitable
+def reprofile(old: Forest, tally: Tally, gone: int, changed: int, doses: Floats) -> Floats:
+    """Profiles for `tally`, where clone `gone` has left or, if that is -1, a last one has come."""
+    n_old, n_samples, n_fields = old.profiles.shape
+    profiles = np.empty((len(tally.loci) - FIRST_CLONE, n_samples, n_fields))
+    copy_rows(old.profiles.ravel(), profiles.ravel(), n_samples * n_fields, gone)
+    for clone in range(len(profiles)):
+        if clone in (changed, n_old):
+            profile_clone(profiles, clone, tally.reads, doses, old.background, old.nuisance.error)
+    return profiles
+
+
+@jitable
 def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -> float:
     result = 0.0
     for s in range(len(background)):
@@ -79,6 +91,23 @@ def log_partition(loci: Floats, priors: Priors) -> float:
     for row in range(len(loci)):
         result += log_timing(loci, row)
     return result
+
+
+@jitable
+def log_clusters(forest: Forest, tally: Tally, doses: Floats, priors: Priors) -> float:
+    """The terms of the posterior, beside `log_tree`, that change with the clusters."""
+    absent = log_absent(tally.reads, doses, forest.background, forest.nuisance.error)
+    return absent + log_partition(tally.loci, priors)
+
+
+@jitable
+def log_uncollapsing(forest: Forest, proportions: Floats, doses: Floats) -> float:
+    """Log of the pools' likelihood over what the forest's normal curves make of it."""
+    parents, profiles, (pools, _), _, (noise, error, _, _, _), background, _ = forest
+    patterns = tree_patterns(parents)
+    result = log_likelihood(pools, doses, patterns, proportions, noise, error)
+    result -= log_profiles(profiles, prevalences(patterns, proportions))
+    return result - log_absent(pools, doses, background, error)
 
 
 def expected_weights(patterns: Bools, sizes: Floats) -> Floats:

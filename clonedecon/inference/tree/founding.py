@@ -9,9 +9,8 @@ from clonedecon.inference.draws import threshold
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import Priors
 from clonedecon.inference.tally import count, reshape
-from clonedecon.inference.tree.forest import Forest, log_partition, log_tree
+from clonedecon.inference.tree.forest import Forest, log_partition, log_tree, reprofile
 from clonedecon.inference.tree.placement import place
-from clonedecon.inference.tree.profiles import reprofile
 from clonedecon.inference.tree.shape import with_founder
 from clonedecon.model.compiled import jitable
 
@@ -26,7 +25,7 @@ def found_clone(
 
     Returns the forest, the state, and an estimate of the log predictive probability.
     """
-    old, old_profiles, old_tally, frozen, nuisance, background, old_score = forest
+    old, _, old_tally, frozen, nuisance, background, old_score = forest
     n_rows = len(old_tally.loci)
     before = old_score + log_partition(old_tally.loci, priors) + math.log(N_PLACES)
     frozen, unplaced = reshape(frozen, n_rows + 1, -1), with_founder(old)
@@ -36,9 +35,7 @@ def found_clone(
             break
         tally = reshape(old_tally, n_rows + 1, -1)
         count(tally, reads, locus, n_rows, state, 1.0)
-        profiles = reprofile(
-            old_profiles, -1, -1, tally.reads, reads.doses, background, nuisance.error
-        )
+        profiles = reprofile(forest, tally, -1, -1, reads.doses)
         gain = log_partition(tally.loci, priors) + math.log(reads.priors[locus, state]) - before
         for _ in range(N_PLACES):
             parents, log_place = place(unplaced, len(old), profiles, True, False, rng)

@@ -32,7 +32,7 @@ from clonedecon.inference.state import (
     Priors,
 )
 from clonedecon.inference.tally import count, pool, size
-from clonedecon.inference.tree.forest import collapse, pseudo_count
+from clonedecon.inference.tree.forest import collapse, log_uncollapsing, pseudo_count
 from clonedecon.inference.tree.founding import found_clone
 from clonedecon.inference.tree.marginal import draw_proportions
 from clonedecon.inference.tree.rearrange import relocate, step_scalar
@@ -85,13 +85,15 @@ def extend(
         chance = _founding_chance(reads.outlier[t] - log_total, len(parents), t)
         if rng.random() < chance:
             forest = collapse(parents, proportions, tally, frozen, nuisance, doses, priors)
-            forest, new_state, log_new = found_clone(forest, t, reads, priors, rng)
+            grown, new_state, log_new = found_clone(forest, t, reads, priors, rng)
             log_new -= math.log(chance)
             log_total = np.logaddexp(log_total, log_new)
             if log_new - log_total > threshold(rng):
                 row, state = len(tally.loci), new_state
-                parents, profiles, tally, frozen, _, _, _ = forest
+                parents, profiles, tally, frozen, _, _, _ = grown
+                log_weight -= log_uncollapsing(forest, proportions, doses)
                 proportions = draw_proportions(parents, profiles, priors, nuisance, rng)
+                log_weight += log_uncollapsing(grown, proportions, doses)
                 menu = _draw_menu(
                     parents, proportions, nuisance, tally.loci, doses, priors.outliers, rng
                 )

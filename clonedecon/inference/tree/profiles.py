@@ -6,7 +6,7 @@ import numpy as np
 
 from clonedecon.data import Floats
 from clonedecon.inference.state import FIRST_CLONE
-from clonedecon.inference.tally import copy_rows, pooled_log_likelihood, pooled_totals
+from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
 from clonedecon.model.compiled import jitable
 
 # The last axis of a profile. The curve's CENTRE may be negative; ESTIMATE and its variance SPREAD
@@ -37,7 +37,7 @@ def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[floa
 
 
 @jitable
-def _profile_clone(
+def profile_clone(
     profiles: Floats, clone: int, pools: Floats, doses: Floats, background: Floats, error: float
 ) -> None:
     """Fill a clone's row of `profiles` by passing a parabola through its log-likelihood."""
@@ -64,25 +64,22 @@ def _profile_clone(
 
 
 @jitable
-def reprofile(
-    old: Floats,
-    gone: int,
-    changed: int,
-    pools: Floats,
-    doses: Floats,
-    background: Floats,
-    error: float,
-) -> Floats:
-    """Profiles after clone `gone` (-1 for none) has left, one has `changed`, and any were added."""
+def profile_clones(pools: Floats, doses: Floats, background: Floats, error: float) -> Floats:
+    """(n_clones, n_samples, N_FIELDS) profiles."""
     profiles = np.empty((len(pools) - FIRST_CLONE, len(background), N_FIELDS))
-    copy_rows(old.ravel(), profiles.ravel(), len(background) * N_FIELDS, gone)
     for clone in range(len(profiles)):
-        if clone == changed or clone >= len(old):
-            _profile_clone(profiles, clone, pools, doses, background, error)
+        profile_clone(profiles, clone, pools, doses, background, error)
     return profiles
 
 
 @jitable
-def profile_clones(pools: Floats, doses: Floats, background: Floats, error: float) -> Floats:
-    """(n_clones, n_samples, N_FIELDS) profiles."""
-    return reprofile(np.empty((0, 0, 0)), -1, -1, pools, doses, background, error)
+def log_profiles(profiles: Floats, prevalence: Floats) -> float:
+    """The log-likelihood that the curves give to (n_rows, n_samples) prevalences."""
+    result = 0.0
+    for clone in range(len(profiles)):
+        for s in range(profiles.shape[1]):
+            gap = prevalence[FIRST_CLONE + clone, s] - profiles[clone, s, CENTRE]
+            variance = profiles[clone, s, VARIANCE]
+            result += profiles[clone, s, LOG_MASS]
+            result -= (gap * gap / variance + math.log(2 * math.pi * variance)) / 2
+    return result
