@@ -64,15 +64,16 @@ def tree_prior(n_loci):
         k = len(in_order)
         if in_order != list(range(1, k + 1)):
             continue
-        sizes, pseudo = np.bincount(labels, minlength=k + 1), np.array([0.1] + [1] * k)
-        log_labels = (gammaln(pseudo + sizes) - gammaln(pseudo)).sum()
-        log_labels += gammaln(pseudo.sum()) - gammaln(pseudo.sum() + n_loci)
+        sizes = np.bincount(labels, minlength=k + 1)
+        pseudo = np.array([[0.1] + [evenness] * k for evenness in (1, 3, 10, 30)])
+        log_labels = (gammaln(pseudo + sizes) - gammaln(pseudo)).sum(axis=1)
+        log_labels += gammaln(pseudo.sum(axis=1)) - gammaln(pseudo.sum(axis=1) + n_loci)
         for parents in product(range(-1, k), repeat=k):
             if (lineage := ancestry(parents)) is not None:
                 forest = 0.1 ** parents.count(-1) / lineage.sum(axis=1).prod()
                 forest /= math.prod(j + 0.1 for j in range(k))
                 genotypes = np.vstack([np.zeros(k), lineage])[list(labels)]
-                prior[key(genotypes)] = 3**k * math.exp(log_labels) * forest
+                prior[key(genotypes)] = 2**k * np.exp(log_labels).mean() * forest
     return {state: weight / sum(prior.values()) for state, weight in prior.items()}
 
 

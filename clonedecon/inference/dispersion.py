@@ -71,8 +71,10 @@ def update_dispersion(
         best = max(best, odds[i])
     for i in range(len(grid)):
         odds[i] = DISPERSION_PRIOR[i] * math.exp(odds[i] - best)
-    noise, error, _, clone_shape, background_shape = nuisance
-    return Nuisance(noise, error, grid[pick_weighted(odds, rng)], clone_shape, background_shape)
+    noise, error, _, clone_shape, background_shape, evenness = nuisance
+    return Nuisance(
+        noise, error, grid[pick_weighted(odds, rng)], clone_shape, background_shape, evenness
+    )
 
 
 @jitable
@@ -80,7 +82,8 @@ def log_undeflating(
     particle: Particle, patterns: Bools, loci: Loci, reads: Reads, start: int
 ) -> float:
     """Log of the exact likelihood over the deflated one, for the loci from `start` on."""
-    _, proportions, (rows, states), _, (noise, error, dispersion, _, _) = particle
+    _, proportions, (rows, states), _, nuisance = particle
+    noise, error, dispersion = nuisance[:3]
     prevalence, background = (
         prevalences(patterns, proportions),
         background_rates(proportions, noise),

@@ -16,6 +16,7 @@ GREATEST_NOISE, GREATEST_ERROR = 0.1, 0.01
 # Each shape of the prior on proportions is uniform on this grid, from sparse to even.
 SHAPES = np.geomspace(0.1, 10**0.8, 10)
 N_BACKGROUND_SHAPES = 6  # up to 1, where any purity is as likely as any other
+EVENNESSES = np.array([1.0, 3.0, 10.0, 30.0])  # equally likely
 SHAPE_STEP = math.log(SHAPES[1] / SHAPES[0])
 
 
@@ -33,10 +34,10 @@ def _step_shape(shape: float, n_shapes: int, rng: Generator) -> float:
 @jitable
 def vary_shape(old: Nuisance, rng: Generator) -> Nuisance:
     """Now and then let the clones' shape go with a change of tree: each holds the other back."""
-    noise, error, dispersion, clone_shape, background_shape = old
+    noise, error, dispersion, clone_shape, background_shape, evenness = old
     if rng.random() < 0.2:
         clone_shape = SHAPES[pick(len(SHAPES), rng)]
-    return Nuisance(noise, error, dispersion, clone_shape, background_shape)
+    return Nuisance(noise, error, dispersion, clone_shape, background_shape, evenness)
 
 
 @jitable
@@ -53,9 +54,9 @@ def _log_rate_prior(noise: float, error: float, priors: Priors) -> float:
 @jitable
 def propose_scalar(old: Nuisance, priors: Priors, rng: Generator) -> tuple[Nuisance, float]:
     """Step one scalar at random. Returns the log prior ratio too."""
-    noise, error, dispersion, clone_shape, background_shape = old
+    noise, error, dispersion, clone_shape, background_shape, evenness = old
     factor = math.exp(rng.standard_normal() * 2 * 0.05 ** rng.random())  # a step of any scale
-    which = pick(4, rng)
+    which = pick(5, rng)
     if which == 0 and priors.learn_noise and noise * factor < GREATEST_NOISE:
         noise *= factor
     elif which == 1 and priors.learn_error and error * factor < GREATEST_ERROR:
@@ -64,5 +65,7 @@ def propose_scalar(old: Nuisance, priors: Priors, rng: Generator) -> tuple[Nuisa
         clone_shape = _step_shape(clone_shape, len(SHAPES), rng)
     elif which == 3:
         background_shape = _step_shape(background_shape, N_BACKGROUND_SHAPES, rng)
+    elif which == 4:
+        evenness = EVENNESSES[pick(len(EVENNESSES), rng)]
     gain = _log_rate_prior(noise, error, priors) - _log_rate_prior(old.noise, old.error, priors)
-    return Nuisance(noise, error, dispersion, clone_shape, background_shape), gain
+    return Nuisance(noise, error, dispersion, clone_shape, background_shape, evenness), gain

@@ -15,6 +15,7 @@ from clonedecon.inference.loci import Loci
 from clonedecon.inference.nuisance import (
     ERROR_MEDIAN,
     ERROR_SPREAD,
+    EVENNESSES,
     GREATEST_ERROR,
     GREATEST_NOISE,
     N_BACKGROUND_SHAPES,
@@ -22,8 +23,8 @@ from clonedecon.inference.nuisance import (
     SHAPES,
 )
 from clonedecon.inference.state import Nuisance, Particle, Priors
-from clonedecon.inference.tree import forest
 from clonedecon.inference.tree import kernels as tree_kernels
+from clonedecon.inference.tree import partition
 from clonedecon.inference.tree.integrals import tabulate
 from clonedecon.inference.tree.shape import tree_patterns
 
@@ -44,9 +45,9 @@ GENOTYPE_PRIORS = {
     "tree": GenotypePrior(
         tree_kernels.extend,
         tree_kernels.rejuvenate,
-        forest.log_prior_mass,
+        partition.log_prior_mass,
         tree_patterns,
-        forest.expected_weights,
+        partition.expected_weights,
     ),
     "ibp": GenotypePrior(
         buffet_kernels.extend,
@@ -88,6 +89,7 @@ class Assumptions:
             rng.choice(DISPERSIONS, n, p=DISPERSION_PRIOR),
             rng.choice(SHAPES, n),
             rng.choice(SHAPES[:N_BACKGROUND_SHAPES], n),
+            rng.choice(EVENNESSES, n),
         ]
         for values, fixed in zip(
             scalars, (self.noise, self.error_rate, self.dispersion), strict=False

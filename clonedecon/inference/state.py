@@ -36,6 +36,7 @@ class Nuisance(NamedTuple):
     dispersion: float
     clone_shape: float  # of the prior on proportions
     background_shape: float
+    evenness: float  # of the sizes of a tree's clusters
 
 
 class Particle(NamedTuple):

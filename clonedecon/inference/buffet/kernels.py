@@ -85,7 +85,7 @@ def _add_clone(
 
 @jitable
 def _log_fit(tally: Tally, reads: Reads, proportions: Floats, nuisance: Nuisance) -> float:
-    patterns, (noise, error, _, _, _) = buffet_patterns(len(proportions)), nuisance
+    patterns, (noise, error) = buffet_patterns(len(proportions)), nuisance[:2]
     return log_likelihood(tally.reads, reads.doses, patterns, proportions, noise, error)
 
 

@@ -9,7 +9,8 @@ from clonedecon.inference.draws import threshold
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import Priors
 from clonedecon.inference.tally import count, reshape
-from clonedecon.inference.tree.forest import Forest, log_partition, log_tree, reprofile
+from clonedecon.inference.tree.forest import Forest, log_tree, reprofile
+from clonedecon.inference.tree.partition import log_partition
 from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.shape import with_founder
 from clonedecon.model.compiled import jitable
@@ -27,7 +28,9 @@ def found_clone(
     """
     old, _, old_tally, frozen, nuisance, background, old_score = forest
     n_rows = len(old_tally.loci)
-    before = old_score + log_partition(old_tally.loci, priors) + math.log(N_PLACES)
+    before = (
+        old_score + log_partition(old_tally.loci, nuisance.evenness, priors) + math.log(N_PLACES)
+    )
     frozen, unplaced = reshape(frozen, n_rows + 1, -1), with_founder(old)
     chosen, chosen_state, log_total = forest, 0, -np.inf
     for state in range(reads.priors.shape[1]):
@@ -36,7 +39,11 @@ def found_clone(
         tally = reshape(old_tally, n_rows + 1, -1)
         count(tally, reads, locus, n_rows, state, 1.0)
         profiles = reprofile(forest, tally, -1, -1, reads.doses)
-        gain = log_partition(tally.loci, priors) + math.log(reads.priors[locus, state]) - before
+        gain = (
+            log_partition(tally.loci, nuisance.evenness, priors)
+            + math.log(reads.priors[locus, state])
+            - before
+        )
         for _ in range(N_PLACES):
             parents, log_place = place(unplaced, len(old), profiles, True, False, rng)
             score = log_tree(parents, profiles, priors, nuisance)

@@ -7,12 +7,11 @@ from numpy.random import Generator
 
 from clonedecon.data import Floats, Ints
 from clonedecon.inference.dispersion import log_undeflating, update_dispersion
-from clonedecon.inference.draws import gamma, pick, threshold, total
+from clonedecon.inference.draws import pick, threshold
 from clonedecon.inference.labels import (
     Menu,
     choose,
     draw_early_shares,
-    draw_outlier_share,
     make_menu,
     relabel,
     resize_labels,
@@ -21,9 +20,7 @@ from clonedecon.inference.labels import (
 from clonedecon.inference.loci import Loci, deflate
 from clonedecon.inference.proportions import update_proportions
 from clonedecon.inference.state import (
-    ABSENT,
     MERGE,
-    OUTLIER,
     PROPORTIONS,
     REINSERT,
     SPLIT,
@@ -31,10 +28,11 @@ from clonedecon.inference.state import (
     Particle,
     Priors,
 )
-from clonedecon.inference.tally import count, pool, size
-from clonedecon.inference.tree.forest import collapse, log_uncollapsing, pseudo_count
+from clonedecon.inference.tally import count, pool
+from clonedecon.inference.tree.forest import collapse, log_uncollapsing
 from clonedecon.inference.tree.founding import found_clone
 from clonedecon.inference.tree.marginal import draw_proportions
+from clonedecon.inference.tree.partition import draw_weights
 from clonedecon.inference.tree.rearrange import relocate, step_scalar
 from clonedecon.inference.tree.shape import tree_patterns
 from clonedecon.inference.tree.split_merge import merge, split
@@ -51,13 +49,7 @@ def _draw_menu(
     outliers: float,
     rng: Generator,
 ) -> Menu:
-    weights = np.empty(len(loci))
-    for row in range(ABSENT, len(loci)):
-        weights[row] = gamma(pseudo_count(row) + size(loci, row), rng)
-    weights[OUTLIER] = draw_outlier_share(loci, outliers, rng)
-    scale = (1 - weights[OUTLIER]) / total(weights[ABSENT:])
-    for row in range(ABSENT, len(loci)):
-        weights[row] *= scale
+    weights = draw_weights(loci, nuisance.evenness, outliers, rng)
     early = draw_early_shares(loci, rng)
     return make_menu(tree_patterns(parents), proportions, nuisance, doses, weights, early)
 
@@ -119,7 +111,7 @@ def rejuvenate(
 
     tally = pool(reads, labels, n_loci, frozen)
     forest, changed = collapse(parents, proportions, tally, frozen, nuisance, doses, priors), False
-    for _ in range(4):
+    for _ in range(5):
         forest, accepted = step_scalar(forest, doses, priors, rng)
         changed |= accepted
     for _ in range(n_tries):

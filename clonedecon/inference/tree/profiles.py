@@ -37,6 +37,24 @@ def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[floa
 
 
 @jitable
+def _normal_curve(at: float, height: float, slope: float, curvature: float) -> tuple[float, ...]:
+    """Log mass, centre and variance of the exponential of a parabola.
+
+    A straight line is given some bend. One that still rises at 1 gets more, or the clone would
+    seem to leave its children room beyond that.
+    """
+    bend = max(curvature, 0.1 + (slope / 20) ** 2)
+    last_slope = slope - bend * (1 - at)
+    if last_slope > 2 * math.sqrt(bend):
+        variance = (2 / last_slope) ** 2
+        peak, centre = height + (slope + last_slope) / 2 * (1 - at) + 2, 1 + last_slope * variance
+    else:
+        variance = 1 / bend
+        peak, centre = height + slope * slope * variance / 2, at + slope * variance
+    return peak + math.log(2 * math.pi * variance) / 2, centre, variance
+
+
+@jitable
 def profile_clone(
     profiles: Floats, clone: int, pools: Floats, doses: Floats, background: Floats, error: float
 ) -> None:
@@ -51,12 +69,9 @@ def profile_clone(
         right = pooled_log_likelihood(pools, doses, row, s, high, background[s], error)
         slope = (right - left) / (2 * step)
         curvature = (2 * height - left - right) / step**2
-        # A straight line needs some bend.
-        variance = 1 / max(curvature, 0.1 + (slope / 20) ** 2)
-        centre = middle + slope * variance
+        log_mass, centre, variance = _normal_curve(middle, height, slope, curvature)
         estimate = min(positive_mode(centre, variance), 1.0)
-        peak = height + slope * slope * variance / 2
-        profiles[clone, s, LOG_MASS] = peak + math.log(2 * math.pi * variance) / 2
+        profiles[clone, s, LOG_MASS] = log_mass
         profiles[clone, s, CENTRE] = centre
         profiles[clone, s, VARIANCE] = variance
         profiles[clone, s, ESTIMATE] = estimate

@@ -7,6 +7,7 @@ from clonedecon.inference.draws import pick, threshold
 from clonedecon.inference.nuisance import propose_scalar, vary_shape
 from clonedecon.inference.state import Priors
 from clonedecon.inference.tree.forest import Forest, log_absent, log_tree
+from clonedecon.inference.tree.partition import log_partition
 from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.profiles import profile_clones
 from clonedecon.model.compiled import jitable
@@ -45,6 +46,9 @@ def step_scalar(
             background[s] *= new.noise / old.noise
         gain += log_absent(tally.reads, doses, background, new.error)
         profiles = profile_clones(tally.reads, doses, background, new.error)
+    elif new.evenness != old.evenness:
+        gain += log_partition(tally.loci, new.evenness, priors)
+        gain -= log_partition(tally.loci, old.evenness, priors)
     elif new.clone_shape == old.clone_shape and new.background_shape == old.background_shape:
         return forest, False
     score = log_tree(parents, profiles, priors, new)
