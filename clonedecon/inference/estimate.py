@@ -36,7 +36,7 @@ class _Summary:
         self.draws, self.prior = draws, GENOTYPE_PRIORS[draws.prior]
         self.tables = [self.prior.patterns(particle.parents) for particle in draws.particles]
         self.rows = np.stack([particle.labels.rows for particle in draws.particles])
-        best = most_central(self.rows, self.tables)
+        self.best = best = most_central(self.rows, self.tables)
         centre, patterns = draws.particles[best], self.tables[best]
 
         loci = centre.frozen.loci.copy()
@@ -60,7 +60,7 @@ class _Summary:
         early, late = (self.loci[:, [EARLY, LATE]] + EARLY_SHAPES).T
         mixture = Mixture(
             patterns=self.patterns,
-            proportions=_closest_proportions(design, matched.mean(axis=0)),
+            proportions=_closest_proportions(design, self._mean_near_centre(matched)),
             weights=self.prior.weights(self.patterns, sizes),
             noise=float(noise.mean()),
             error_rate=float(error.mean()),
@@ -79,6 +79,11 @@ class _Summary:
         """Each cluster takes, from each draw, the prevalence of the cluster most like it."""
         matches = zip(self.tables, self.likeness.argmax(axis=2), self.draws.particles, strict=True)
         return np.stack([table[rows] @ particle.proportions for table, rows, particle in matches])
+
+    def _mean_near_centre(self, prevalence: Floats) -> Floats:
+        """Leave out draws in a distant mode, such as twice the copies in half the cells."""
+        distance = np.linalg.norm(prevalence - prevalence[self.best], axis=2, keepdims=True)
+        return prevalence.mean(axis=0, where=distance <= 6 * np.quantile(distance, 0.3, axis=0))
 
     def _n_clones(self) -> pd.Series:
         counted = np.bincount([len(particle.parents) for particle in self.draws.particles])

@@ -12,7 +12,7 @@ from clonedecon.inference.loci import Reads
 from clonedecon.inference.proportions import background_rates, prevalences
 from clonedecon.inference.state import OUTLIER, Labels, Nuisance
 from clonedecon.inference.tally import n_inliers, size
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 from clonedecon.model.copies import EARLY, LATE, N_STATES
 from clonedecon.model.likelihood import state_prior, variant_rate
 
@@ -62,12 +62,12 @@ def draw_early_shares(loci: Floats, rng: Generator) -> Floats:
     return shares
 
 
-@jitable
+@borrowing
 def draw_outlier_share(loci: Floats, outliers: float, rng: Generator) -> float:
     return beta(outliers + size(loci, OUTLIER), INLIER_COUNT + n_inliers(loci), rng)
 
 
-@jitable
+@borrowing
 def log_timing(loci: Floats, row: int) -> float:
     """Log-probability of a cluster's early and late mutations, their share integrated out."""
     if loci[row, EARLY] + loci[row, LATE] == 0:
@@ -76,7 +76,7 @@ def log_timing(loci: Floats, row: int) -> float:
     return log_beta(a + loci[row, EARLY], b + loci[row, LATE]) - log_beta(a, b)
 
 
-@jitable
+@borrowing
 def weigh(menu: Menu, reads: Reads, locus: int) -> tuple[float, float]:
     """Fill `menu.odds` for a locus. Returns their sum, and the log of the scale they are on."""
     log_rates, weights, early_shares, odds = menu
@@ -112,7 +112,7 @@ def weigh(menu: Menu, reads: Reads, locus: int) -> tuple[float, float]:
     return total, best
 
 
-@jitable
+@borrowing
 def choose(odds: Floats, total: float, rng: Generator) -> tuple[int, int]:
     """Draw a row and a state from the odds that `weigh` left."""
     left = total * rng.random() * (1 - 1e-12)
@@ -124,7 +124,7 @@ def choose(odds: Floats, total: float, rng: Generator) -> tuple[int, int]:
     return OUTLIER, 0
 
 
-@jitable
+@borrowing
 def label(menu: Menu, reads: Reads, labels: Labels, locus: int, rng: Generator) -> float:
     """Draw a locus's label in place. Returns its log-likelihood, the label summed out."""
     total, scale = weigh(menu, reads, locus)
@@ -133,7 +133,7 @@ def label(menu: Menu, reads: Reads, labels: Labels, locus: int, rng: Generator) 
     return scale + math.log(total)
 
 
-@jitable
+@borrowing
 def _is_last_witness(marks: Bools, sizes: Floats, row: int) -> bool:
     for clone in range(marks.shape[1]):
         if marks[row, clone]:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from clonedecon.inference.draws import pick
 from clonedecon.inference.state import Nuisance, Priors
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing
 
 NOISE_SHAPE = 100.0  # the papers' Beta(1, 100)
 ERROR_MEDIAN, ERROR_SPREAD = 1e-4, 2.0  # log-normal
@@ -20,18 +20,18 @@ EVENNESSES = np.array([1.0, 3.0, 10.0, 30.0])  # equally likely
 SHAPE_STEP = math.log(SHAPES[1] / SHAPES[0])
 
 
-@jitable
+@borrowing
 def shape_index(shape: float) -> int:
     return int(math.log(shape / SHAPES[0]) / SHAPE_STEP + 0.5)
 
 
-@jitable
+@borrowing
 def _step_shape(shape: float, n_shapes: int, rng: Generator) -> float:
     index = shape_index(shape) + (1 + pick(2, rng)) * (2 * pick(2, rng) - 1)
     return SHAPES[index] if 0 <= index < n_shapes else shape
 
 
-@jitable
+@borrowing
 def vary_shape(old: Nuisance, rng: Generator) -> Nuisance:
     """Now and then let the clones' shape go with a change of tree: each holds the other back."""
     noise, error, dispersion, clone_shape, background_shape, evenness = old
@@ -40,7 +40,7 @@ def vary_shape(old: Nuisance, rng: Generator) -> Nuisance:
     return Nuisance(noise, error, dispersion, clone_shape, background_shape, evenness)
 
 
-@jitable
+@borrowing
 def _log_rate_prior(noise: float, error: float, priors: Priors) -> float:
     """Log-density of the logarithms of the rates that are learned."""
     result = 0.0
@@ -51,7 +51,7 @@ def _log_rate_prior(noise: float, error: float, priors: Priors) -> float:
     return result
 
 
-@jitable
+@borrowing
 def propose_scalar(old: Nuisance, priors: Priors, rng: Generator) -> tuple[Nuisance, float]:
     """Step one scalar at random. Returns the log prior ratio too."""
     noise, error, dispersion, clone_shape, background_shape, evenness = old

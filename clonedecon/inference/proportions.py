@@ -13,12 +13,12 @@ from clonedecon.data import Bools, Floats
 from clonedecon.inference.draws import TINY, threshold
 from clonedecon.inference.state import ABSENT, Nuisance, Priors
 from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 LEAST_BACKGROUND = 1e-13  # what subtraction from 1 still resolves
 
 
-@jitable
+@borrowing
 def tumour_share(proportions: Floats, sample: int) -> float:
     result = 0.0
     for clone in range(len(proportions)):
@@ -45,19 +45,19 @@ def prevalences(patterns: Bools, proportions: Floats) -> Floats:
     return result
 
 
-@jitable
+@borrowing
 def log_purity_bound(share: float, purity: float) -> float:
     """Nothing below the stated purity; above it, a heavy tail that the reads can overrule."""
     excess = (share - purity) / (0.01 + 0.1 * purity)
     return -2 * math.log(1 + excess * excess) if excess > 0 else 0.0
 
 
-@jitable
+@borrowing
 def log_dirichlet_constant(n_clones: int, shape: float) -> float:
     return math.lgamma(n_clones * shape) - n_clones * math.lgamma(shape)
 
 
-@jitable
+@borrowing
 def log_proportion_prior(proportions: Floats, nuisance: Nuisance) -> float:
     """Log-density of the proportions, before the bound of the purity."""
     (n_clones, n_samples), a, b = proportions.shape, nuisance.clone_shape, nuisance.background_shape
@@ -91,13 +91,13 @@ def log_likelihood(
     return result
 
 
-@jitable
+@borrowing
 def _step_size(x: float, y: float, information: float) -> float:
     """A step in log(x / y) that the likelihood will often allow."""
     return min(2.4 * (x + y) / (x * y * math.sqrt(information)), 4.0)
 
 
-@jitable
+@borrowing
 def _propose_transfer(
     x: float, y: float, information: float, rng: Generator
 ) -> tuple[float, float, float]:

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from clonedecon.inference.buffet.dishes import buffet_patterns
 from clonedecon.inference.population import Population
 from clonedecon.inference.state import OUTLIER
+from clonedecon.trees import tree_from_genotypes
 
 OPENING_LOCI = 100  # enough to see most genotypes of a few clones
-TREE_LOG_ODDS = 8.0  # the lead that the buffet needs: tumours are trees unless the reads object
+TREE_LOG_ODDS = 25.0  # the lead that the buffet needs: tumours are trees unless the reads object
 TREE_GIVES_UP_AT = 500  # loci; a tree of many clones takes long to show its worth
 
 
@@ -17,6 +19,13 @@ def tree_is_strained(tree: Population) -> bool:
         for p in tree.particles
     ]
     return bool((np.median(symptoms, axis=0) >= (0.003, 2, 7)).any())
+
+
+def defies_trees(buffet: Population) -> bool:
+    """Whether several of its genotypes conflict. If not, a tree says the same more plainly."""
+    particle = buffet.particles[0]
+    genotypes = buffet_patterns(len(particle.parents))[particle.labels.rows]
+    return len(tree_from_genotypes(genotypes).conflicts) > 1
 
 
 def leader(populations: list[Population]) -> Population:

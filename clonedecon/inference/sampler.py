@@ -13,7 +13,13 @@ from clonedecon.inference.buffet.opening import open_buffet
 from clonedecon.inference.loci import Loci, append_loci
 from clonedecon.inference.population import Population, Step
 from clonedecon.inference.priors import Assumptions
-from clonedecon.inference.race import OPENING_LOCI, leader, survivors, tree_is_strained
+from clonedecon.inference.race import (
+    OPENING_LOCI,
+    defies_trees,
+    leader,
+    survivors,
+    tree_is_strained,
+)
 from clonedecon.inference.reservoir import freeze, rank_for_keeping, widen
 from clonedecon.inference.state import Particle, Priors, empty_particle
 from clonedecon.model.assignment import Mapper
@@ -88,13 +94,22 @@ class Sampler:
         if n_clones is not None:
             self._pull_to(n_clones, population, mapper)
         population.resample()
-        draws = []
-        for _ in range(self._effort.n_draws):
-            population.rejuvenate(self._loci, 1, self._priors, mapper)
+        draws, spacing = [], self._spacing(population)
+        for _ in range(self._effort.n_draws * min(spacing, 4)):
+            population.rejuvenate(self._loci, spacing, self._priors, mapper)
             draws += population.particles
         log_evidence = population.log_evidence + self._log_orderings
         record = log_evidence, population.steps, population.tried.sum(axis=0)
         return Draws(population.prior, draws, self._loci.kinds, self._priors, *record)
+
+    def _spacing(self, population: Population) -> int:
+        """Sweeps between draws.
+
+        With few loci, more dispersion and more clones explain the same scatter, and chains cross
+        between the two slowly. But such data are cheap to sweep.
+        """
+        dispersion = np.mean([particle.nuisance.dispersion for particle in population.particles])
+        return 16 if self._n_seen < 40 and dispersion * self._loci.depth.mean() > 1 else 1
 
     def _queue(self, counts: Counts) -> None:
         new = copy_states(counts, self._read_model)
@@ -129,9 +144,12 @@ class Sampler:
         particles, log_weights = open_buffet(self._loci, self._n_seen, scalars, self._priors, rng)
         buffet = Population("ibp", particles, n_particles, rng)
         buffet.reweight(log_weights, self._n_seen)
-        self._populations = survivors([*self._populations, buffet])
-        if buffet in self._populations:
-            buffet.rejuvenate(self._loci, 4 * self._effort.n_sweeps, self._priors, mapper)
+        if self._populations and not (
+            defies_trees(buffet) and leader([*self._populations, buffet]) is buffet
+        ):
+            return
+        self._populations.append(buffet)
+        buffet.rejuvenate(self._loci, 4 * self._effort.n_sweeps, self._priors, mapper)
 
     def _trim_reservoir(self) -> None:
         particles = [particle for each in self._populations for particle in each.particles]

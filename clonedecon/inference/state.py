@@ -70,5 +70,5 @@ class Priors(NamedTuple):
 
 
 # Rows of the (len(MOVES), 2) array in which kernels count proposals accepted and made.
-MOVES = ("proportions", "split", "merge", "reinsert", "regraft")
-PROPORTIONS, SPLIT, MERGE, REINSERT, REGRAFT = range(len(MOVES))
+MOVES = ("proportions", "split", "merge", "reinsert", "regraft", "restate")
+PROPORTIONS, SPLIT, MERGE, REINSERT, REGRAFT, RESTATE = range(len(MOVES))

@@ -7,7 +7,7 @@ import numpy as np
 from clonedecon.data import Floats
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import ABSENT, Labels, Tally
-from clonedecon.model.compiled import jitable, kernel
+from clonedecon.model.compiled import borrowing, jitable, kernel
 from clonedecon.model.likelihood import variant_rate
 
 
@@ -16,7 +16,7 @@ def empty_tally(n_rows: int, n_samples: int, n_slots: int) -> Tally:
     return Tally(np.zeros((n_rows, n_samples, n_slots, 2)), np.zeros((n_rows, 3)))
 
 
-@jitable
+@borrowing
 def count(tally: Tally, reads: Reads, locus: int, row: int, state: int, times: float) -> None:
     """Add a locus to a cluster's pool, or take it out with `times` = -1."""
     tally.loci[row, reads.kinds[locus, state]] += times
@@ -35,13 +35,13 @@ def pool(reads: Reads, labels: Labels, n_loci: int, frozen: Tally) -> Tally:
     return tally
 
 
-@jitable
+@borrowing
 def size(loci: Floats, row: int) -> float:
     """Number of loci in a row of `Tally.loci`."""
     return loci[row, 0] + loci[row, 1] + loci[row, 2]
 
 
-@jitable
+@borrowing
 def n_inliers(loci: Floats) -> float:
     result = 0.0
     for row in range(ABSENT, len(loci)):
@@ -59,7 +59,7 @@ def reshape(tally: Tally, n_rows: int, without: int) -> Tally:
     return result
 
 
-@jitable
+@borrowing
 def copy_rows(source: Floats, target: Floats, width: int, without: int) -> None:
     """Copy between flattened arrays with rows of `width`, closing the gap of row `without`."""
     gap = len(source) if without < 0 else without * width
@@ -69,7 +69,7 @@ def copy_rows(source: Floats, target: Floats, width: int, without: int) -> None:
         target[i - width] = source[i]
 
 
-@jitable
+@borrowing
 def pooled_log_likelihood(
     pools: Floats,
     doses: Floats,
@@ -89,7 +89,7 @@ def pooled_log_likelihood(
     return result
 
 
-@jitable
+@borrowing
 def pooled_totals(pools: Floats, doses: Floats, row: int, sample: int) -> tuple[float, ...]:
     """Variant reads, reads, and reads times dose, of one cluster in one sample."""
     alt = depth = exposure = 0.0

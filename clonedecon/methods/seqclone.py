@@ -30,7 +30,7 @@ class SeqCloneSMC(CloneEstimator):
         error_rate: float | None = None,
         dispersion: float | None = None,
         outliers: bool = True,
-        allele_loss: float = 0.04,
+        allele_loss: float = 0.02,
         n_particles: int = 8,
         n_sweeps: int = 2,
         n_draws: int = 16,

@@ -1,4 +1,8 @@
-"""How hot loops are compiled."""
+"""How hot loops are compiled.
+
+A kernel's cache notices edits to its own file only. After editing a function that it calls, delete
+the `__pycache__` folders.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -23,4 +27,12 @@ def kernel(function: Function) -> Function:
 
 def jitable(function: Function) -> Function:
     """Let kernels call `function`. It stays plain Python to others, which saves compiling."""
-    return cast(Function, register_jitable(**OPTIONS)(function))
+    return cast(Function, register_jitable(_nrt=True, **OPTIONS)(function))
+
+
+def borrowing(function: Function) -> Function:
+    """`jitable`, for a function that neither makes nor returns an array.
+
+    It skips reference counting, which otherwise costs more per locus than the arithmetic.
+    """
+    return cast(Function, register_jitable(_nrt=False, **OPTIONS)(function))

@@ -10,7 +10,7 @@ import numpy as np
 from clonedecon.data import Counts, Floats, Ints, ReadModel
 from clonedecon.model.rates import dose
 
-N_STATES = 4  # 1, 2 or 3 mutated copies, or the whole major allele
+N_STATES = 6  # 1 to 5 mutated copies, or the whole major allele
 
 # Kinds of state. A cluster learns its own odds of EARLY to LATE; FIXED states keep their prior.
 FIXED, LATE, EARLY = 0, 1, 2
@@ -18,6 +18,10 @@ N_KINDS = 3
 
 # Stands for a dose that rises with prevalence, because carriers have deleted the other allele.
 DELETION = -1.0
+
+# Where copy number is not stated, one allele may read a little better than the other, or be alone.
+SKEWED_DOSES = (0.465, 0.535)
+LONE_DOSES = (1.0, 0.93, DELETION)
 
 
 class CopyStates(NamedTuple):
@@ -40,7 +44,7 @@ def copy_states(counts: Counts, model: ReadModel) -> CopyStates:
     undeclared = (np.isnan(major) & ~has_dose).all(axis=1)
     major = np.where(has_dose, 1.0, np.fmax(major, 1.0))
 
-    multiplicity = np.minimum(np.array([1, 2, 3, np.inf])[:, None], major[:, None])
+    multiplicity = np.minimum(np.append(np.arange(1, N_STATES), np.inf)[:, None], major[:, None])
     doses = dose(multiplicity, np.maximum(total, major)[:, None], normal[:, None], purity)
     doses = np.where(has_dose[:, None], counts.dose[:, None], doses)
 
@@ -53,8 +57,10 @@ def copy_states(counts: Counts, model: ReadModel) -> CopyStates:
         doses *= 2
     elif model.allele_loss:
         undeclared &= (normal == 2).all(axis=1)
-        doses[undeclared, 1:3] = [[1.0], [DELETION]]
-        priors[undeclared, :3] = 1 - model.allele_loss, model.allele_loss / 2, model.allele_loss / 2
+        doses[undeclared, 1:] = np.array([*SKEWED_DOSES, *LONE_DOSES])[:, None]
+        kept, lost = 1 - model.allele_loss, model.allele_loss
+        priors[undeclared] = kept, kept / 2, kept / 2, lost / 3, lost / 3, lost / 3
+        kinds[undeclared] = LATE, EARLY, EARLY, FIXED, FIXED, FIXED
 
     # Where the tumour has lost the locus, its reads say nothing about the mutation.
     informative = np.where(has_dose, counts.dose > 0, total > 0) & np.isfinite(doses[:, 0])

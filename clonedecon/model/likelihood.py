@@ -7,17 +7,17 @@ from scipy.special import betaln, gammaln
 
 from clonedecon.data import Counts, Floats, Mixture
 from clonedecon.model import rates
-from clonedecon.model.compiled import jitable, kernel
+from clonedecon.model.compiled import borrowing, kernel
 from clonedecon.model.copies import DELETION, EARLY, LATE, N_STATES, CopyStates, copy_states
 
 OUTLIER_SHAPES = (0.7, 1.5)  # a stray call reads at any rate, more often a low one
 LEAST_RATE = 1e-9  # keeps both logarithms finite
 
-_dose = jitable(rates.dose)
-_read_rate = jitable(rates.read_rate)
+_dose = borrowing(rates.dose)
+_read_rate = borrowing(rates.read_rate)
 
 
-@jitable
+@borrowing
 def variant_rate(prevalence: float, dose: float, background_rate: float, error: float) -> float:
     """Chance that a read shows the variant, for a dose from `copy_states`."""
     if dose == DELETION:
@@ -26,7 +26,7 @@ def variant_rate(prevalence: float, dose: float, background_rate: float, error: 
     return min(max(rate, LEAST_RATE), 1 - LEAST_RATE)
 
 
-@jitable
+@borrowing
 def state_prior(prior: float, kind: int, early_share: float) -> float:
     """Chance of a copy state, in a cluster where `early_share` of mutations precede a gain."""
     if kind == EARLY:
@@ -45,7 +45,7 @@ def log_orderings(alt: Floats, depth: Floats) -> Floats:
     return (gammaln(depth + 1) - gammaln(alt + 1) - gammaln(depth - alt + 1)).sum(axis=1)
 
 
-@jitable
+@borrowing
 def log_beta_binomial(alt: float, depth: float, rate: float, dispersion: float) -> float:
     if dispersion == 0:
         return alt * math.log(rate) + (depth - alt) * math.log(1 - rate)

@@ -14,7 +14,7 @@ from clonedecon.inference.loci import Reads
 from clonedecon.inference.proportions import log_proportion_prior
 from clonedecon.inference.state import ABSENT, OUTLIER, Labels, Nuisance, Priors
 from clonedecon.inference.tally import copy_rows
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 EVENNESS = 3.0  # both shapes of the beta distribution that divides a clone's cells
 
@@ -50,7 +50,7 @@ def serve(
     return Buffet(proportions, chances, labels, log_density, carriers == (1 << n_clones) - 1)
 
 
-@jitable
+@borrowing
 def _log_division(proportions: Floats, first: int, second: int) -> float:
     """Log-density of proposing to divide two clones' cells as they are, and to pick that clone."""
     result = math.log(len(proportions))

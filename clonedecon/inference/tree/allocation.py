@@ -12,7 +12,7 @@ from numpy.random import Generator
 from clonedecon.data import Bools, Floats, Ints
 from clonedecon.inference.draws import pick
 from clonedecon.inference.loci import Reads
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 MOST_REHEARSALS = 3
 GREATEST_LOG_ODDS = 12.0  # no deal is so sure that a merge could not undo it
@@ -32,7 +32,7 @@ def _coordinates(reads: Reads, members: Ints, states: Ints) -> Floats:
     return points
 
 
-@jitable
+@borrowing
 def _add(sums: Floats, side: int, points: Floats, i: int, times: float) -> None:
     for s in range(points.shape[1]):
         precision = times / points[i, s, 1]
@@ -40,7 +40,7 @@ def _add(sums: Floats, side: int, points: Floats, i: int, times: float) -> None:
         sums[side, s, 1] += precision
 
 
-@jitable
+@borrowing
 def _log_odds(sums: Floats, points: Floats, i: int) -> float:
     """Of side 1 against side 0, by their predictive densities."""
     result, narrowing = 0.0, 1.0

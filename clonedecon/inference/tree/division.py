@@ -14,7 +14,7 @@ from clonedecon.inference.draws import pick
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import FIRST_CLONE, Labels
 from clonedecon.inference.tree.allocation import allocate
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 
 @jitable
@@ -27,19 +27,19 @@ def members_of(rows: Ints, first: int, second: int) -> Ints:
     return found[:n_found]
 
 
-@jitable
+@borrowing
 def draw_anchor(members: Ints, position: int, rng: Generator) -> None:
     """Bring a random member, from `position` on, to `position`."""
     i = position + pick(len(members) - position, rng)
     members[position], members[i] = members[i], members[position]
 
 
-@jitable
+@borrowing
 def _log_one_or_all(n_leaving: int, n_members: int) -> float:
     return math.log(((n_leaving == 1) / n_members + (n_leaving == n_members)) / 2)
 
 
-@jitable
+@borrowing
 def _log_anchors(n_leaving: int, n_members: int) -> float:
     return math.log(n_leaving * (n_members - n_leaving) / (n_members * (n_members - 1)))
 

@@ -12,7 +12,7 @@ from clonedecon.inference.tree.marginal import pass_messages
 from clonedecon.inference.tree.partition import log_partition
 from clonedecon.inference.tree.profiles import log_profiles, profile_clone, profile_clones
 from clonedecon.inference.tree.shape import log_forest_prior, tree_patterns
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 
 class Forest(NamedTuple):
@@ -58,7 +58,7 @@ def reprofile(old: Forest, tally: Tally, gone: int, changed: int, doses: Floats)
     return profiles
 
 
-@jitable
+@borrowing
 def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -> float:
     result = 0.0
     for s in range(len(background)):
@@ -66,7 +66,7 @@ def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -
     return result
 
 
-@jitable
+@borrowing
 def log_clusters(forest: Forest, tally: Tally, doses: Floats, priors: Priors) -> float:
     """The terms of the posterior, beside `log_tree`, that change with the clusters."""
     absent = log_absent(tally.reads, doses, forest.background, forest.nuisance.error)

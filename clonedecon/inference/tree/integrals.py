@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import gammaln, pbdv
 
 from clonedecon.data import Floats
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing
 
 REACH, STEP = 32.0, 0.05
 N_POINTS = round(2 * REACH / STEP) + 1
@@ -26,7 +26,7 @@ def tabulate(a: float) -> Floats:
     return np.column_stack([log_moments[0] - math.log(2 * math.pi) / 2, mean, square - mean**2])
 
 
-@jitable
+@borrowing
 def look_up(table: Floats, a: float, z: float) -> tuple[float, float, float]:
     """Log mass, mean and variance; beyond the table, from the leading terms of their series."""
     if not z > -REACH:

@@ -23,6 +23,7 @@ from clonedecon.inference.state import (
     MERGE,
     PROPORTIONS,
     REINSERT,
+    RESTATE,
     SPLIT,
     Nuisance,
     Particle,
@@ -33,10 +34,10 @@ from clonedecon.inference.tree.forest import collapse, log_uncollapsing
 from clonedecon.inference.tree.founding import found_clone
 from clonedecon.inference.tree.marginal import draw_proportions
 from clonedecon.inference.tree.partition import draw_weights
-from clonedecon.inference.tree.rearrange import relocate, step_scalar
+from clonedecon.inference.tree.rearrange import relocate, restate, step_scalar
 from clonedecon.inference.tree.shape import tree_patterns
 from clonedecon.inference.tree.split_merge import merge, split
-from clonedecon.model.compiled import jitable, kernel
+from clonedecon.model.compiled import borrowing, jitable, kernel
 
 
 @jitable
@@ -54,7 +55,7 @@ def _draw_menu(
     return make_menu(tree_patterns(parents), proportions, nuisance, doses, weights, early)
 
 
-@jitable
+@borrowing
 def _founding_chance(log_surprise: float, n_clones: int, locus: int) -> float:
     """Weighing a new clone is costly, so it is done by lot: surely only for a surprising locus."""
     return min((4 + 10 * (n_clones + 1) * math.exp(min(log_surprise, 50.0))) / (locus + 1), 1.0)
@@ -115,15 +116,17 @@ def rejuvenate(
         forest, accepted = step_scalar(forest, doses, priors, rng)
         changed |= accepted
     for _ in range(n_tries):
-        move = SPLIT + pick(4, rng)
+        move = SPLIT + pick(9, rng) // 2  # the last move half as often
         if move == SPLIT:
             forest, accepted = split(forest, labels, reads, priors, rng)
         elif move == MERGE:
             forest, accepted = merge(forest, labels, reads, priors, rng)
-        elif len(forest.parents) > 1:
-            forest, accepted = relocate(forest, move == REINSERT, priors, rng)
-        else:
+        elif len(forest.parents) == 0:
             continue
+        elif move == RESTATE:
+            forest, accepted = restate(forest, labels, reads, priors, rng)
+        else:
+            forest, accepted = relocate(forest, move == REINSERT, priors, rng)
         tried[move, 0] += accepted
         tried[move, 1] += 1
         changed |= accepted

@@ -23,7 +23,7 @@ from clonedecon.inference.state import Nuisance, Priors
 from clonedecon.inference.tree.integrals import look_up
 from clonedecon.inference.tree.profiles import CENTRE, ESTIMATE, LOG_MASS, VARIANCE, positive_mode
 from clonedecon.inference.tree.shape import leaves_first
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 # Messages are (N_FIELDS, n_clones + 1, n_samples). The root comes last, so parent -1 finds it.
 TILT, OWN_MEAN, OWN_VARIANCE, CHILDREN_MEAN, CHILDREN_VARIANCE = range(5)
@@ -51,7 +51,7 @@ def _tilt_down(messages: Floats, parents: Ints, order: Ints, profiles: Floats, a
             messages[TILT, clone, s] = weight / positive_mode(centre, weight * variance)
 
 
-@jitable
+@borrowing
 def _send_up(
     messages: Floats, clone: int, parent: int, profiles: Floats, table: Floats, a: float
 ) -> float:
@@ -79,7 +79,7 @@ def _send_up(
     return result
 
 
-@jitable
+@borrowing
 def _close_root(
     messages: Floats, table: Floats, b: float, purity: Floats, exponent: float
 ) -> float:
@@ -100,7 +100,7 @@ def _close_root(
     return result
 
 
-@jitable
+@borrowing
 def _clone_shape(nuisance: Nuisance, n_clones: int) -> float:
     """A lone clone has all of the tumour under any shape, and 1 is integrated best."""
     return nuisance.clone_shape if n_clones > 1 else 1.0
@@ -128,13 +128,13 @@ def pass_messages(
     return result, messages
 
 
-@jitable
+@borrowing
 def _draw_positive(mean: float, variance: float, rng: Generator) -> float:
     mean = max(mean, math.sqrt(variance) / 10)
     return gamma(mean * mean / variance, rng) * variance / mean
 
 
-@jitable
+@borrowing
 def _divide(
     cells: Floats,
     node: int,

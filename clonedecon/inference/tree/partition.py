@@ -15,13 +15,13 @@ from clonedecon.inference.labels import INLIER_COUNT, draw_outlier_share, log_ti
 from clonedecon.inference.nuisance import EVENNESSES
 from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Priors
 from clonedecon.inference.tally import n_inliers, size
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 MEAN_CLONES = 2.0
 ABSENT_COUNT = 0.1  # Dirichlet pseudo-count; that of each clone is the evenness
 
 
-@jitable
+@borrowing
 def log_partition(loci: Floats, evenness: float, priors: Priors) -> float:
     """Log prior of the number of clones and of the labels counted in `Tally.loci`."""
     n_clones, inliers = len(loci) - FIRST_CLONE, n_inliers(loci)

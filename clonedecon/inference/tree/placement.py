@@ -9,21 +9,21 @@ from clonedecon.data import Floats, Ints
 from clonedecon.inference.draws import pick_weighted, total
 from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD
 from clonedecon.inference.tree.shape import FOUNDER_ODDS, descends
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 
-@jitable
+@borrowing
 def _overflow(excess: float, variance: float) -> float:
     return excess * excess / variance if excess > 0 else 0.0
 
 
-@jitable
+@borrowing
 def plausibility(chi_square: float, n_samples: int) -> float:
     """Near 1 for a misfit that chance explains, and never so small that a move cannot be undone."""
     return 1 / (1 + (chi_square / (2 + n_samples)) ** 2) ** 2
 
 
-@jitable
+@borrowing
 def _adoption_chance(profiles: Floats, clone: int, child: int) -> float:
     chi_square = 0.0
     for s in range(profiles.shape[1]):

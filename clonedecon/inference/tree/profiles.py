@@ -7,7 +7,7 @@ import numpy as np
 from clonedecon.data import Floats
 from clonedecon.inference.state import FIRST_CLONE
 from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 # The last axis of a profile. The curve's CENTRE may be negative; ESTIMATE and its variance SPREAD
 # allow for the bound at zero, and serve proposals.
@@ -15,14 +15,14 @@ LOG_MASS, CENTRE, VARIANCE, ESTIMATE, SPREAD = range(5)
 N_FIELDS = 5
 
 
-@jitable
+@borrowing
 def positive_mode(centre: float, variance: float) -> float:
     """The mode of x times a normal density: near `centre`, but always above zero."""
     root = math.sqrt(centre * centre + 4 * variance)
     return (centre + root) / 2 if centre > 0 else 2 * variance / (root - centre)
 
 
-@jitable
+@borrowing
 def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[float, float]:
     """An interval that holds most of the likelihood, found on the variance-stabilising scale."""
     if exposure < 1e-3:
@@ -36,7 +36,7 @@ def _bulk(alt: float, depth: float, exposure: float, floor: float) -> tuple[floa
     return (low - floor) / dose, (high - floor) / dose
 
 
-@jitable
+@borrowing
 def _normal_curve(at: float, height: float, slope: float, curvature: float) -> tuple[float, ...]:
     """Log mass, centre and variance of the exponential of a parabola.
 
@@ -54,7 +54,7 @@ def _normal_curve(at: float, height: float, slope: float, curvature: float) -> t
     return peak + math.log(2 * math.pi * variance) / 2, centre, variance
 
 
-@jitable
+@borrowing
 def profile_clone(
     profiles: Floats, clone: int, pools: Floats, doses: Floats, background: Floats, error: float
 ) -> None:
@@ -87,7 +87,7 @@ def profile_clones(pools: Floats, doses: Floats, background: Floats, error: floa
     return profiles
 
 
-@jitable
+@borrowing
 def log_profiles(profiles: Floats, prevalence: Floats) -> float:
     """The log-likelihood that the curves give to (n_rows, n_samples) prevalences."""
     result = 0.0

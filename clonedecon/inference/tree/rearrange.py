@@ -1,16 +1,23 @@
 """Metropolis-Hastings steps that keep the clusters, with the proportions free to follow."""
 
+import math
+
 from numpy.random import Generator
 
 from clonedecon.data import Floats
 from clonedecon.inference.draws import pick, threshold
+from clonedecon.inference.labels import log_timing
+from clonedecon.inference.loci import Reads
 from clonedecon.inference.nuisance import propose_scalar, vary_shape
-from clonedecon.inference.state import Priors
-from clonedecon.inference.tree.forest import Forest, log_absent, log_tree
+from clonedecon.inference.state import FIRST_CLONE, Labels, Priors
+from clonedecon.inference.tally import count, reshape
+from clonedecon.inference.tree.division import members_of
+from clonedecon.inference.tree.forest import Forest, log_absent, log_tree, reprofile
 from clonedecon.inference.tree.partition import log_partition
 from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.profiles import profile_clones
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
+from clonedecon.model.copies import N_STATES
 
 
 @jitable
@@ -30,6 +37,43 @@ def relocate(forest: Forest, alone: bool, priors: Priors, rng: Generator) -> tup
     if gain > needed and gain + place(old, clone, profiles, alone, True, rng)[1] > needed:
         return Forest(parents, profiles, tally, frozen, nuisance, background, score), True
     return forest, False
+
+
+@jitable
+def restate(
+    old: Forest, labels: Labels, reads: Reads, priors: Priors, rng: Generator
+) -> tuple[Forest, bool]:
+    """Exchange two copy states in a whole cluster, and move its clone to suit.
+
+    Twice the copies in half the cells read the same, and no single locus can cross between them.
+    """
+    clone, other = pick(len(old.parents), rng), 1 + pick(N_STATES - 1, rng)
+    row = FIRST_CLONE + clone
+    members = members_of(labels.rows, row, row)
+    for t in members:
+        if reads.priors[t, other] == 0:
+            return old, False
+    tally, gain = reshape(old.tally, len(old.tally.loci), -1), 0.0
+    for t in members:
+        before, after = labels.states[t], _exchanged(labels.states[t], other)
+        count(tally, reads, t, row, before, -1.0)
+        count(tally, reads, t, row, after, 1.0)
+        gain += math.log(reads.priors[t, after] / reads.priors[t, before])
+    profiles = reprofile(old, tally, -1, clone, reads.doses)
+    parents, log_forward = place(old.parents, clone, profiles, True, False, rng)
+    score = log_tree(parents, profiles, priors, old.nuisance)
+    gain += score + log_timing(tally.loci, row) - old.log_tree - log_timing(old.tally.loci, row)
+    gain += place(old.parents, clone, old.profiles, True, True, rng)[1] - log_forward
+    if not gain > threshold(rng):
+        return old, False
+    for t in members:
+        labels.states[t] = _exchanged(labels.states[t], other)
+    return Forest(parents, profiles, tally, old.frozen, old.nuisance, old.background, score), True
+
+
+@borrowing
+def _exchanged(state: int, other: int) -> int:
+    return other if state == 0 else 0 if state == other else state
 
 
 @jitable

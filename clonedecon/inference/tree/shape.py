@@ -6,7 +6,7 @@ import numpy as np
 
 from clonedecon.data import Bools, Ints
 from clonedecon.inference.state import FIRST_CLONE
-from clonedecon.model.compiled import jitable, kernel
+from clonedecon.model.compiled import borrowing, jitable, kernel
 
 FOUNDER_ODDS = 0.1  # of a new clone arising from normal cells, against from any one clone
 
@@ -28,7 +28,7 @@ def leaves_first(parents: Ints) -> Ints:
     return order
 
 
-@jitable
+@borrowing
 def descends(parents: Ints, clone: int, ancestor: int) -> bool:
     """Whether `clone` is `ancestor` or below it."""
     while clone >= 0 and clone != ancestor:

@@ -20,7 +20,7 @@ from clonedecon.inference.tree.forest import Forest, log_clusters, log_tree, rep
 from clonedecon.inference.tree.placement import place, plausibility
 from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD
 from clonedecon.inference.tree.shape import with_founder, without
-from clonedecon.model.compiled import jitable
+from clonedecon.model.compiled import borrowing, jitable
 
 
 @jitable
@@ -37,13 +37,13 @@ def _target_odds(profiles: Floats, loci: Floats, clone: int, outliers: float) ->
     return odds
 
 
-@jitable
+@borrowing
 def _log_pairing(odds: Floats, target: int) -> float:
     """Log odds of choosing a merge's two clusters, against choosing the source of its split."""
     return math.log(odds[target] / total(odds) * (len(odds) - 1) / (len(odds) - FIRST_CLONE))
 
 
-@jitable
+@borrowing
 def _transfer(
     tally: Tally, reads: Reads, labels: Labels, moved: Ints, target: int, rng: Generator
 ) -> tuple[int, float]:
