@@ -107,7 +107,7 @@ def sampled_posterior(prior, alt, total, **effort):
     """The same from SeqCloneSMC."""
     X = cd.make_counts(alt=alt, total=total)
     model = cd.SeqCloneSMC(prior=prior, **SETTINGS, **effort).fit(X)
-    seen = Counter(key(genotypes) for genotypes in model.sample_genotypes())
+    seen = Counter(key(genotypes) for genotypes in model.genotype_draws()[1])
     return {state: n / seen.total() for state, n in seen.items()}, model.log_evidence_
 
 

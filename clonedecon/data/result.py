@@ -42,7 +42,8 @@ class ReadModel:
     unit
         A "subclone" is cells, with a mutation on one allele; a "haplotype" is that allele alone.
     allele_loss
-        Prior chance that a locus of unstated copy number has only its mutated allele.
+        Prior chance that a locus of unstated copy number has only its mutated allele. With 0,
+        such loci are exactly heterozygous and diploid.
     """
 
     unit: Literal["subclone", "haplotype"] = "subclone"

@@ -29,6 +29,13 @@ def estimate(draws: Draws, batches: list[Counts], read_model: ReadModel, mapper:
     return result
 
 
+def genotype_draws(draws: Draws) -> tuple[Ints, list[Bools]]:
+    """The positions of the loci that the draws label, rising, and each draw's genotypes there."""
+    order, patterns = np.argsort(draws.positions), GENOTYPE_PRIORS[draws.prior].patterns
+    genotypes = [patterns(p.parents)[p.labels.rows[order]] for p in draws.particles]
+    return draws.positions[order], genotypes
+
+
 class _Summary:
     """All draws, matched to the clusters of the most central one."""
 

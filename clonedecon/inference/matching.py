@@ -7,30 +7,21 @@ from scipy.optimize import linear_sum_assignment
 
 from clonedecon.data import Bools, Floats, Ints
 
-MOST_ENTRIES = 2_000_000  # of all draws' genotypes; more loci would not change the choice
+MOST_COMPARED = 300  # loci, which are in random order
 
 
 def most_central(rows: Ints, patterns: list[Bools]) -> int:
-    """The draw whose genotypes differ least from those of all draws.
+    """The draw that agrees best with all draws on which mutations descend from which.
 
-    This is the rule of Lee et al. (2016), with each draw's clones matched once to a common
-    centre and not to every other draw. Any number of clones may win: the commonest number often
-    counts a clone that is another one in every draw.
+    Lee et al. (2016) compare genotypes, among the draws with the commonest number of clones. But
+    that number often counts a clone that is another one in every draw, and this rule leaves it out.
     """
-    widths = np.array([table.shape[1] for table in patterns])
-    n_draws, width = len(rows), max(widths.max(), 1)
-    rows = rows[:, : max(MOST_ENTRIES // (n_draws * width), 200)]
-    genotypes = np.zeros((n_draws, width, rows.shape[1]), np.float32)
-    for draw, table in enumerate(patterns):
-        genotypes[draw, : widths[draw]] = table[rows[draw]].T
-
-    centre = genotypes[np.flatnonzero(widths == np.bincount(widths).argmax())[-1]]
-    for _ in range(2):
-        agreement = (2 * centre - 1) @ genotypes.transpose(0, 2, 1)
-        orders = [linear_sum_assignment(table, maximize=True)[1] for table in agreement]
-        genotypes = genotypes[np.arange(n_draws)[:, None], orders]
-        centre = genotypes.mean(axis=0)
-    return int((genotypes.reshape(n_draws, -1) @ (2 * centre - 1).ravel()).argmax())
+    rows = rows[:, :MOST_COMPARED]
+    within = np.empty((len(rows), rows.shape[1], rows.shape[1]), bool)
+    for draw, (table, labels) in enumerate(zip(patterns, rows, strict=True)):
+        within[draw] = (~table @ table.T == 0).take(labels, axis=0).take(labels, axis=1)
+    votes = 2 * within.mean(axis=0, dtype=np.float32).ravel() - 1
+    return int(np.argmax([pairs.ravel() @ votes for pairs in within]))
 
 
 def likeness(rows: Ints, reference: int, n_rows: int) -> Floats:

@@ -27,6 +27,7 @@ from clonedecon.model.copies import copy_states
 from clonedecon.model.likelihood import log_orderings
 
 GROWTH = 0.3  # each batch, as a share of the loci in the reservoir
+LEAST_RESERVOIR = 2 * OPENING_LOCI  # no locus may be frozen before the buffet opens
 OPENING_PROPOSALS = 8  # per particle of the buffet
 
 
@@ -45,7 +46,8 @@ class Draws(NamedTuple):
 
     prior: str
     particles: list[Particle]
-    kinds: Ints  # of the copy states of the loci that they label
+    positions: Ints  # of the loci that they label, among all loci in the order given
+    kinds: Ints  # of those loci's copy states
     priors: Priors
     log_evidence: float
     steps: list[Step]
@@ -63,9 +65,10 @@ class Sampler:
         effort: Effort,
         rng: Generator,
     ) -> None:
-        self._read_model, self._assumptions, self._effort = read_model, assumptions, effort
+        self.read_model, self._assumptions, self._effort = read_model, assumptions, effort
         self._priors, self._rng = assumptions.priors(purity), rng
         self._loci: Loci  # the reservoir, then loci that wait for their batch to fill
+        self._positions = np.empty(0, np.intp)  # of those loci
         self._n_reservoir = self._n_seen = self._n_waiting = 0
         self._log_orderings = 0.0
         self._buffet_may_open = assumptions.prior != "tree"
@@ -78,8 +81,10 @@ class Sampler:
     def add(self, counts: Counts, mapper: Mapper, advance: Callable[[int], object]) -> None:
         """Take in loci, in random order; `advance` hears how many after each batch."""
         order, block = self._rng.permutation(len(counts)), self._effort.reservoir_size
-        for start in range(0, len(order), block):
-            self._queue(counts.take(order[start : start + block]))
+        n_earlier = self._n_seen + self._n_waiting
+        for rows in np.split(order, range(block, len(order), block)):
+            self._positions = np.append(self._positions, n_earlier + rows)
+            self._queue(counts.take(rows))
             while (size := max(math.ceil(GROWTH * self._n_reservoir), 1)) <= self._n_waiting:
                 self._step(size, mapper)
                 advance(size)
@@ -100,7 +105,9 @@ class Sampler:
             draws += population.particles
         log_evidence = population.log_evidence + self._log_orderings
         record = log_evidence, population.steps, population.tried.sum(axis=0)
-        return Draws(population.prior, draws, self._loci.kinds, self._priors, *record)
+        return Draws(
+            population.prior, draws, self._positions, self._loci.kinds, self._priors, *record
+        )
 
     def _spacing(self, population: Population) -> int:
         """Sweeps between draws.
@@ -112,7 +119,7 @@ class Sampler:
         return 16 if self._n_seen < 40 and dispersion * self._loci.depth.mean() > 1 else 1
 
     def _queue(self, counts: Counts) -> None:
-        new = copy_states(counts, self._read_model)
+        new = copy_states(counts, self.read_model)
         self._loci = append_loci(self._loci if self._n_seen else None, new)
         self._n_waiting += len(counts)
         self._log_orderings += log_orderings(new.alt, new.depth).sum()
@@ -160,7 +167,8 @@ class Sampler:
             population.particles = [
                 freeze(particle, self._loci, staying, leaving) for particle in population.particles
             ]
-        self._loci = self._loci.take(np.append(staying, len(ranked) + np.arange(self._n_waiting)))
+        kept = np.append(staying, len(ranked) + np.arange(self._n_waiting))
+        self._loci, self._positions = self._loci.take(kept), self._positions[kept]
         self._n_reservoir = len(staying)
 
     def _pull_to(self, n_clones: int, population: Population, mapper: Mapper) -> None:

@@ -5,6 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from joblib import effective_n_jobs
+from numba.core.event import Event, Listener, install_listener
+from rich.console import Console
+from rich.progress import Progress
 
 from clonedecon.model.assignment import Mapper
 
@@ -25,9 +28,23 @@ def progress(n_loci: int, shown: bool) -> Iterator[Callable[[int], object]]:
     if not shown:
         yield lambda _: None
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    console = Console(stderr=True)
+    with (
+        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
+        install_listener("numba:compile", _CompileNotice(console)),
+    ):
         task = bar.add_task("Sampling", total=n_loci)
         yield lambda n_done: bar.advance(task, n_done)
+
+
+class _CompileNotice(Listener):
+    def __init__(self, console: Console) -> None:
+        self._console, self._given = console, False
+
+    def on_start(self, event: Event) -> None:
+        if not self._given:
+            self._console.print("Compiling the sampler, which takes up to a minute, once.")
+        self._given = True
+
+    def on_end(self, event: Event) -> None:
+        pass

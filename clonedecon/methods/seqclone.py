@@ -1,24 +1,67 @@
 """The flagship: sequential Monte Carlo over loci."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property
+from numbers import Integral, Real
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from sklearn.utils import check_scalar
+from sklearn.utils.validation import check_is_fitted
 
-from clonedecon.data import Counts, ReadModel, Result
-from clonedecon.inference.estimate import estimate
+from clonedecon.data import Bools, Counts, ReadModel, Result
+from clonedecon.inference.estimate import estimate, genotype_draws
 from clonedecon.inference.priors import Assumptions
-from clonedecon.inference.sampler import Draws, Effort, Sampler
+from clonedecon.inference.sampler import LEAST_RESERVOIR, Draws, Effort, Sampler
 from clonedecon.inference.state import MOVES
 from clonedecon.methods.base import CloneEstimator
 from clonedecon.methods.running import progress, threads
 
 
 class SeqCloneSMC(CloneEstimator):
-    """Sequential Monte Carlo over loci: a posterior over clones, proportions and trees."""
+    """Sequential Monte Carlo over loci: a posterior over clones, proportions and trees.
+
+    The model extends that of Ogundijo and Wang (2018, 2019) to purity, copy number, read error,
+    overdispersion and outliers.
+
+    Parameters
+    ----------
+    n_clones
+        None infers it.
+    prior
+        On genotypes: a phylogeny, the Indian buffet process, or whichever the reads prefer.
+    unit
+        A "subclone" that carries a mutation shows it in half its reads, a "haplotype" in all.
+    noise, error_rate, dispersion
+        Variant-read rate of the background, chance that a read shows the wrong allele, and the
+        beta-binomial's rho. None learns each; 0 leaves it out.
+    outliers
+        Whether a locus may follow no cluster.
+    allele_loss
+        Prior chance that a locus of unstated copy number has only its mutated allele. With 0,
+        such loci are exactly heterozygous and diploid.
+    n_particles, n_sweeps, n_draws
+        Particles; Markov sweeps of each after every batch of loci; draws from each at the end.
+        Time grows in proportion, and Monte Carlo error falls.
+    reservoir_size
+        The most loci that are revisited. Further ones are labelled once, and then pooled.
+    n_jobs
+        Threads. They never change the result.
+    verbose
+        Show progress on standard error.
+    random_state
+        Seed, or a NumPy generator.
+
+    Examples
+    --------
+    >>> from clonedecon.simulate import simulate_seqclone
+    >>> X, truth = simulate_seqclone(n_clones=3, depth=1000, random_state=0)
+    >>> SeqCloneSMC(random_state=0).fit(X).n_clones_
+    3
+    """
 
     def __init__(
         self,
@@ -56,60 +99,99 @@ class SeqCloneSMC(CloneEstimator):
 
     def partial_fit(self, X: pd.DataFrame, y: None = None) -> Self:
         """Add new loci of the same samples. The fitted attributes are rebuilt when next read."""
-        first = not self.__sklearn_is_fitted__()
         self._check_settings()
-        counts = self._validate(X, reset=first)
-        if first:
+        is_first = not self.__sklearn_is_fitted__()
+        counts = self._validate(X, reset=is_first)
+        if is_first:
             self._start(counts, np.random.default_rng(self.random_state))
-        self._add(counts)
+        with progress(len(counts), self.verbose) as advance:
+            self._add(counts, advance)
         return self
+
+    @cached_property
+    def result_(self) -> Result:  # type: ignore[override]
+        """The whole fit, for every locus seen."""
+        draws = self._draws
+        with threads(self.n_jobs) as mapper:
+            return estimate(draws, self._batches, self._sampler.read_model, mapper)
+
+    @property
+    def prior_(self) -> str:
+        """The prior of the result: "tree" or "ibp"."""
+        return self._draws.prior
+
+    @property
+    def log_evidence_(self) -> float:
+        """Estimate of the log marginal likelihood under `prior_`."""
+        return self._draws.log_evidence
+
+    @property
+    def steps_(self) -> pd.DataFrame:
+        """For each reweighting: loci so far, effective sample size, and log mean weight."""
+        return pd.DataFrame(self._draws.steps)
+
+    @property
+    def acceptance_rates_(self) -> pd.Series:
+        """Share of the proposals of each Markov move that changed a particle."""
+        accepted, tried = self._draws.tried.T
+        return (pd.Series(accepted, MOVES) / tried).dropna()
+
+    def genotype_draws(self) -> tuple[pd.Index, list[Bools]]:
+        """Equally likely posterior draws of the genotypes, each with its own clones.
+
+        Returns
+        -------
+        loci
+            The loci in the reservoir, which are all of them unless there are more than it holds.
+        draws
+            A (n_loci, n_clones) matrix for each draw.
+        """
+        rows, draws = genotype_draws(self._draws)
+        first, *others = (batch.loci for batch in self._batches)
+        return first.append(others)[rows], draws
+
+    def _check_settings(self) -> None:
+        super()._check_settings()
+        for name, choices in (
+            ("prior", ("auto", "tree", "ibp")),
+            ("unit", ("subclone", "haplotype")),
+        ):
+            if getattr(self, name) not in choices:
+                raise ValueError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
+        for name in "noise", "error_rate", "dispersion":
+            if getattr(self, name) is not None:
+                check_scalar(getattr(self, name), name, Real, min_val=0, max_val=0.25)
+        check_scalar(self.allele_loss, "allele_loss", Real, min_val=0, max_val=0.5)
+        check_scalar(self.outliers, "outliers", (bool, np.bool_))
+        for name in "n_particles", "n_sweeps", "n_draws":
+            check_scalar(getattr(self, name), name, Integral, min_val=1)
+        check_scalar(self.reservoir_size, "reservoir_size", Integral, min_val=LEAST_RESERVOIR)
 
     def _fit(self, counts: Counts, rng: Generator) -> Result:
         self._start(counts, rng)
-        self._add(counts)
-        return self.result_
+        with progress(len(counts), self.verbose) as advance:
+            self._add(counts, advance)
+            return self.result_
 
     def _start(self, counts: Counts, rng: Generator) -> None:
         self._batches = []
-        self._read_model = ReadModel(self.unit, self.allele_loss)
         self._sampler = Sampler(
-            self._read_model,
+            ReadModel(self.unit, self.allele_loss),
             Assumptions(self.prior, self.noise, self.error_rate, self.dispersion, self.outliers),
             counts.purity,
             Effort(self.n_particles, self.n_sweeps, self.n_draws, self.reservoir_size),
             rng,
         )
 
-    def _add(self, counts: Counts) -> None:
+    def _add(self, counts: Counts, advance: Callable[[int], object]) -> None:
         for outdated in "_draws", "result_":
             vars(self).pop(outdated, None)
-        with threads(self.n_jobs) as mapper, progress(len(counts), self.verbose) as advance:
+        with threads(self.n_jobs) as mapper:
             self._sampler.add(counts, mapper, advance)
         self._batches.append(counts)
 
     @cached_property
     def _draws(self) -> Draws:
+        check_is_fitted(self)
         with threads(self.n_jobs) as mapper:
             return deepcopy(self._sampler).finish(self.n_clones, mapper)
-
-    @cached_property
-    def result_(self) -> Result:  # type: ignore[override]
-        with threads(self.n_jobs) as mapper:
-            return estimate(self._draws, self._batches, self._read_model, mapper)
-
-    @property
-    def prior_(self) -> str:
-        return self._draws.prior
-
-    @property
-    def log_evidence_(self) -> float:
-        return self._posterior.log_evidence
-
-    @property
-    def steps_(self) -> pd.DataFrame:
-        return pd.DataFrame(self._draws.steps)
-
-    @property
-    def acceptance_rates_(self) -> pd.Series:
-        accepted, tried = self._draws.tried.T
-        return (pd.Series(accepted, MOVES) / tried).dropna()

@@ -10,7 +10,7 @@ import numpy as np
 from clonedecon.data import Counts, Floats, Ints, ReadModel
 from clonedecon.model.rates import dose
 
-N_STATES = 6  # 1 to 5 mutated copies, or the whole major allele
+N_STATES = 8  # up to 7 mutated copies, or the whole major allele
 
 # Kinds of state. A cluster learns its own odds of EARLY to LATE; FIXED states keep their prior.
 FIXED, LATE, EARLY = 0, 1, 2
@@ -19,9 +19,11 @@ N_KINDS = 3
 # Stands for a dose that rises with prevalence, because carriers have deleted the other allele.
 DELETION = -1.0
 
-# Where copy number is not stated, one allele may read a little better than the other, or be alone.
-SKEWED_DOSES = (0.465, 0.535)
-LONE_DOSES = (1.0, 0.93, DELETION)
+# Where copy number is not stated, the mutated allele may be alone, or read a little better or worse
+# than the other. Only deep loci can show so slight a skew, and the rest are spared its cost.
+LONE_DOSES = (1.0, 0.94, DELETION)
+SKEWED_DOSES, SKEWED_PRIORS = (0.44, 0.47, 0.53, 0.56), (0.15, 0.35, 0.35, 0.15)
+LEAST_SKEWED_DEPTH = 2000  # over all samples
 
 
 class CopyStates(NamedTuple):
@@ -57,10 +59,11 @@ def copy_states(counts: Counts, model: ReadModel) -> CopyStates:
         doses *= 2
     elif model.allele_loss:
         undeclared &= (normal == 2).all(axis=1)
-        doses[undeclared, 1:] = np.array([*SKEWED_DOSES, *LONE_DOSES])[:, None]
-        kept, lost = 1 - model.allele_loss, model.allele_loss
-        priors[undeclared] = kept, kept / 2, kept / 2, lost / 3, lost / 3, lost / 3
-        kinds[undeclared] = LATE, EARLY, EARLY, FIXED, FIXED, FIXED
+        doses[undeclared, 1:] = np.array([*LONE_DOSES, *SKEWED_DOSES])[:, None]
+        priors[undeclared, :4] = 1 - model.allele_loss, *[model.allele_loss / 3] * 3
+        deep = undeclared & (counts.depth.sum(axis=1) >= LEAST_SKEWED_DEPTH)
+        priors[deep, 4:] = np.multiply(SKEWED_PRIORS, 1 - model.allele_loss)
+        kinds[deep, 0], kinds[deep, 4:] = LATE, EARLY
 
     # Where the tumour has lost the locus, its reads say nothing about the mutation.
     informative = np.where(has_dose, counts.dose > 0, total > 0) & np.isfinite(doses[:, 0])

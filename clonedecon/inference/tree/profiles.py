@@ -14,6 +14,8 @@ from clonedecon.model.compiled import borrowing, jitable
 LOG_MASS, CENTRE, VARIANCE, ESTIMATE, SPREAD = range(5)
 N_FIELDS = 5
 
+MOST_RETRIES = 4
+
 
 @borrowing
 def positive_mode(centre: float, variance: float) -> float:
@@ -63,12 +65,16 @@ def profile_clone(
     for s in range(len(background)):
         alt, depth, exposure = pooled_totals(pools, doses, row, s)
         low, high = _bulk(alt, depth, exposure, background[s] + error)
-        middle, step = (low + high) / 2, (high - low) / 2
-        left = pooled_log_likelihood(pools, doses, row, s, low, background[s], error)
-        height = pooled_log_likelihood(pools, doses, row, s, middle, background[s], error)
-        right = pooled_log_likelihood(pools, doses, row, s, high, background[s], error)
-        slope = (right - left) / (2 * step)
-        curvature = (2 * height - left - right) / step**2
+        move, middle, step = 0.0, (low + high) / 2, (high - low) / 2
+        for _ in range(MOST_RETRIES + 1):  # mixed doses can put the peak elsewhere
+            middle += move
+            left = pooled_log_likelihood(pools, doses, row, s, middle - step, background[s], error)
+            height = pooled_log_likelihood(pools, doses, row, s, middle, background[s], error)
+            right = pooled_log_likelihood(pools, doses, row, s, middle + step, background[s], error)
+            slope, curvature = (right - left) / (2 * step), (2 * height - left - right) / step**2
+            move = min(max(middle + slope / max(curvature, 1e-9), step), 1 - step) - middle
+            if abs(move) < step / 2:
+                break
         log_mass, centre, variance = _normal_curve(middle, height, slope, curvature)
         estimate = min(positive_mode(centre, variance), 1.0)
         profiles[clone, s, LOG_MASS] = log_mass
