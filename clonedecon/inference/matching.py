@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from clonedecon.data import Bools, Floats, Ints
 
 MOST_COMPARED = 300  # loci, which are in random order
+TOGETHERNESS = 0.2  # parts a cluster into parent and child only if 60 % of the draws do
 
 
 def most_central(rows: Ints, patterns: list[Bools]) -> int:
@@ -21,7 +22,9 @@ def most_central(rows: Ints, patterns: list[Bools]) -> int:
     for draw, (table, labels) in enumerate(zip(patterns, rows, strict=True)):
         within[draw] = (~table @ table.T == 0).take(labels, axis=0).take(labels, axis=1)
     votes = 2 * within.mean(axis=0, dtype=np.float32).ravel() - 1
-    return int(np.argmax([pairs.ravel() @ votes for pairs in within]))
+    agreement = np.array([pairs.ravel() @ votes for pairs in within])
+    together = np.array([np.square(np.bincount(labels)).sum() for labels in rows])
+    return int(np.argmax(agreement + TOGETHERNESS * together))
 
 
 def likeness(rows: Ints, reference: int, n_rows: int) -> Floats:
