@@ -17,7 +17,13 @@ import clonedecon as cd
 
 CLONE_SHAPES = np.logspace(-1, 0.8, 10)
 BACKGROUND_SHAPES = np.logspace(-1, 0, 6)
-SETTINGS = {"noise": 0.02, "error_rate": 0.0, "dispersion": 0.0, "outliers": False, "allele_loss": 0}
+SETTINGS = {
+    "noise": 0.02,
+    "error_rate": 0.0,
+    "dispersion": 0.0,
+    "outliers": False,
+    "allele_loss": 0,
+}
 
 
 @cache
@@ -113,3 +119,24 @@ def sampled_posterior(prior, alt, total, **effort):
 
 def total_variation(first, second):
     return sum(abs(first.get(state, 0) - second.get(state, 0)) for state in first | second) / 2
+
+
+def survey(prior, n_loci, n_samples, depth, concentration, seed):
+    """Total variation and error in log evidence, on one simulated problem."""
+    size = {"n_loci": n_loci, "n_clones": min(n_loci, 3), "n_samples": n_samples, "depth": depth}
+    clean = {"altered_cn": 0, "artefacts": 0, "dispersion": 0, "purity": (0.6, 1)}
+    X, _ = cd.simulate.simulate_tumour(
+        concentration=concentration, random_state=seed, **size, **clean
+    )
+    counts = cd.data.parse_counts(X)
+    exact, log_evidence = exact_posterior(prior, counts.alt, counts.depth, 8192)
+    effort = {"n_particles": 4000, "n_draws": 10, "random_state": seed}
+    sampled, estimate = sampled_posterior(prior, counts.alt, counts.depth, **effort)
+    return total_variation(exact, sampled), estimate - log_evidence
+
+
+if __name__ == "__main__":
+    grid = product([("tree", 4), ("ibp", 2)], [(1, 30), (2, 30), (2, 100), (3, 50)], [0.3, 1, 4])
+    for seed, (kind, size, concentration) in enumerate(grid):
+        problem = (*kind, *size, concentration)
+        print(*problem, "{:.3f} {:+.2f}".format(*survey(*problem, seed)), flush=True)  # noqa: T201

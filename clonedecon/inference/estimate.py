@@ -17,14 +17,16 @@ from clonedecon.model.copies import EARLY, LATE
 def estimate(draws: Draws, batches: list[Counts], read_model: ReadModel, mapper: Mapper) -> Result:
     """The structure of the most central draw, with posterior means for its numbers.
 
-    A clone of a tree that is no mutation's likeliest origin is left out, unless the number of
-    clones was asked for.
+    A clone that no mutation witnesses is left out, unless the number of clones was asked for.
     """
     summary = _Summary(draws)
     result = assign(batches, *summary.describe(read_model), mapper)
-    is_witnessed = np.bincount(result.clusters, minlength=len(result.patterns))[1:] > 0
-    if draws.prior == "tree" and not draws.priors.n_clones and not is_witnessed.all():
-        summary.keep(is_witnessed)
+    witnesses = result.patterns  # the clusters that need each clone
+    if draws.prior == "tree":
+        witnesses = np.eye(len(witnesses), result.n_clones, k=-1, dtype=bool)
+    is_witnessed = np.bincount(result.clusters, minlength=len(witnesses)) @ witnesses > 0
+    if not draws.priors.n_clones and not is_witnessed.all():
+        summary.keep(~(witnesses @ ~is_witnessed), is_witnessed)
         result = assign(batches, *summary.describe(read_model), mapper)
     return result
 
@@ -53,8 +55,7 @@ class _Summary:
         self.patterns, self.loci = patterns[rows][:, clones], loci[rows]
         self.likeness = likeness(self.rows, best, max(map(len, self.tables)))[:, rows]
 
-    def keep(self, clones: Bools) -> None:
-        rows = np.append(True, clones)
+    def keep(self, rows: Bools, clones: Bools) -> None:
         self.patterns, self.loci = self.patterns[rows][:, clones], self.loci[rows]
         self.likeness = self.likeness[:, rows]
 
@@ -62,12 +63,13 @@ class _Summary:
         sizes = self.loci.sum(axis=1)
         emphasis = np.sqrt(sizes[:, None])
         design, matched = emphasis * self.patterns, emphasis * self._matched_prevalence()
-        noise, error, dispersion, *_ = np.array([p.nuisance for p in self.draws.particles]).T
+        near = self._near_centre(matched)
+        noise, error, dispersion, *_ = np.array([p.nuisance for p in self.draws.particles])[near].T
         outliers = (self.rows == OUTLIER).sum(axis=1).mean() + self.draws.priors.outliers
         early, late = (self.loci[:, [EARLY, LATE]] + EARLY_SHAPES).T
         mixture = Mixture(
             patterns=self.patterns,
-            proportions=_closest_proportions(design, self._mean_near_centre(matched)),
+            proportions=_closest_proportions(design, matched[near].mean(axis=0)),
             weights=self.prior.weights(self.patterns, sizes),
             noise=float(noise.mean()),
             error_rate=float(error.mean()),
@@ -87,10 +89,10 @@ class _Summary:
         matches = zip(self.tables, self.likeness.argmax(axis=2), self.draws.particles, strict=True)
         return np.stack([table[rows] @ particle.proportions for table, rows, particle in matches])
 
-    def _mean_near_centre(self, prevalence: Floats) -> Floats:
-        """Leave out draws in a distant mode, such as twice the copies in half the cells."""
-        distance = np.linalg.norm(prevalence - prevalence[self.best], axis=2, keepdims=True)
-        return prevalence.mean(axis=0, where=distance <= 6 * np.quantile(distance, 0.3, axis=0))
+    def _near_centre(self, prevalence: Floats) -> Bools:
+        """The draws not in a distant mode, such as twice the copies in half the cells."""
+        distance = np.linalg.norm(prevalence - prevalence[self.best], axis=(1, 2))
+        return distance <= 5 * np.quantile(distance, 0.3)
 
     def _n_clones(self) -> pd.Series:
         counted = np.bincount([len(particle.parents) for particle in self.draws.particles])

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from clonedecon.data import Bools, Floats, Ints
 
 MOST_COMPARED = 300  # loci, which are in random order
-TOGETHERNESS = 0.2  # parts a cluster into parent and child only if 60 % of the draws do
+TOGETHERNESS = 0.2  # parts a cluster into parent and child only if 70 % of the draws do
 
 
 def most_central(rows: Ints, patterns: list[Bools]) -> int:

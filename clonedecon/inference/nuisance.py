@@ -9,7 +9,7 @@ from clonedecon.inference.draws import pick
 from clonedecon.inference.state import Nuisance, Priors
 from clonedecon.model.compiled import borrowing
 
-NOISE_SHAPE = 100.0  # the papers' Beta(1, 100)
+NOISE_SHAPES = (0.3, 100.0)  # the papers' Beta(1, 100) would read noise into all normal cells
 ERROR_MEDIAN, ERROR_SPREAD = 1e-4, 2.0  # log-normal
 GREATEST_NOISE, GREATEST_ERROR = 0.1, 0.01
 
@@ -32,11 +32,13 @@ def _step_shape(shape: float, n_shapes: int, rng: Generator) -> float:
 
 
 @borrowing
-def vary_shape(old: Nuisance, rng: Generator) -> Nuisance:
-    """Now and then let the clones' shape go with a change of tree: each holds the other back."""
+def vary_shape(old: Nuisance, sizes_change: bool, rng: Generator) -> Nuisance:
+    """Now and then let a prior's shape go with a change of tree: each holds the other back."""
     noise, error, dispersion, clone_shape, background_shape, evenness = old
     if rng.random() < 0.2:
         clone_shape = SHAPES[pick(len(SHAPES), rng)]
+    if sizes_change and rng.random() < 0.4:
+        evenness = EVENNESSES[pick(len(EVENNESSES), rng)]
     return Nuisance(noise, error, dispersion, clone_shape, background_shape, evenness)
 
 
@@ -45,7 +47,7 @@ def _log_rate_prior(noise: float, error: float, priors: Priors) -> float:
     """Log-density of the logarithms of the rates that are learned."""
     result = 0.0
     if priors.learn_noise:
-        result += math.log(noise) + (NOISE_SHAPE - 1) * math.log(1 - noise)
+        result += NOISE_SHAPES[0] * math.log(noise) + (NOISE_SHAPES[1] - 1) * math.log(1 - noise)
     if priors.learn_error:
         result -= (math.log(error / ERROR_MEDIAN) / ERROR_SPREAD) ** 2 / 2
     return result

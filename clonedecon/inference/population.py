@@ -50,7 +50,8 @@ class Population:
         with np.errstate(divide="ignore"):
             log_weights = log_weights + np.log(self.weights)
         log_increment = np.logaddexp.reduce(log_weights)
-        self.weights = np.exp(log_weights - log_increment)
+        if log_increment > -np.inf:  # if all failed, moves may yet mend them
+            self.weights = np.exp(log_weights - log_increment)
         effective = 1 / np.square(self.weights).sum()
         self.steps.append(Step(n_seen, effective, log_increment))
         if effective < self.size / 2 or len(self.particles) > self.size:

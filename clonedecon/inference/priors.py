@@ -19,7 +19,7 @@ from clonedecon.inference.nuisance import (
     GREATEST_ERROR,
     GREATEST_NOISE,
     N_BACKGROUND_SHAPES,
-    NOISE_SHAPE,
+    NOISE_SHAPES,
     SHAPES,
 )
 from clonedecon.inference.state import Nuisance, Particle, Priors
@@ -84,7 +84,7 @@ class Assumptions:
     def draw_scalars(self, n: int, rng: Generator) -> list[Nuisance]:
         """From their priors."""
         scalars = [
-            rng.beta(1, NOISE_SHAPE, n).clip(max=GREATEST_NOISE),
+            rng.beta(*NOISE_SHAPES, n).clip(1e-12, GREATEST_NOISE),
             rng.lognormal(np.log(ERROR_MEDIAN), ERROR_SPREAD, n).clip(max=GREATEST_ERROR),
             rng.choice(DISPERSIONS, n, p=DISPERSION_PRIOR),
             rng.choice(SHAPES, n),

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from clonedecon.data import Bools, Floats
+from clonedecon.data import Bools, Floats, Ints
 from clonedecon.inference.draws import TINY, threshold
 from clonedecon.inference.state import ABSENT, Nuisance, Priors
 from clonedecon.inference.tally import pooled_log_likelihood, pooled_totals
@@ -113,7 +113,7 @@ def _propose_transfer(
 def update_proportions(
     proportions: Floats,
     patterns: Bools,
-    partners: Floats,
+    partners: Ints,
     pools: Floats,
     doses: Floats,
     nuisance: Nuisance,
@@ -132,9 +132,7 @@ def update_proportions(
     for s in range(n_samples):
         for row in range(len(patterns)):
             alt, depth, exposure = pooled_totals(pools, doses, row, s)
-            information[row] = (
-                exposure**2 * (depth + 2) / ((alt + 1) * (depth - alt + 1) * (depth + 1e-9))
-            )
+            information[row] = exposure**2 * (depth + 2) / ((alt + 1) * (depth - alt + 1))
         share = tumour_share(proportions, s)
         for clone in range(n_clones):
             partner = partners[clone]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clonedecon.inference.buffet.dishes import buffet_patterns
+from clonedecon.inference.buffet.search import MOST_FACTORS
 from clonedecon.inference.population import Population
 from clonedecon.inference.state import OUTLIER
 from clonedecon.trees import tree_from_genotypes
@@ -18,12 +19,18 @@ def tree_is_strained(tree: Population) -> bool:
         (p.nuisance.dispersion, np.count_nonzero(p.labels.rows == OUTLIER), len(p.parents))
         for p in tree.particles
     ]
-    return bool((np.median(symptoms, axis=0) >= (0.003, 2, 7)).any())
+    return bool((np.median(np.array(symptoms), axis=0) >= (0.003, 2, 7)).any())
 
 
 def defies_trees(buffet: Population) -> bool:
-    """Whether several of its genotypes conflict. If not, a tree says the same more plainly."""
+    """Whether it has a few clones, several of whose genotypes conflict.
+
+    Without conflicts a tree says the same more plainly, and a buffet that took every clone on
+    offer is only approximating a larger tree.
+    """
     particle = buffet.particles[0]
+    if len(particle.parents) >= MOST_FACTORS:
+        return False
     genotypes = buffet_patterns(len(particle.parents))[particle.labels.rows]
     return len(tree_from_genotypes(genotypes).conflicts) > 1
 

@@ -55,7 +55,11 @@ class CloneEstimator(TransformerMixin, BaseEstimator, ABC):
         """Infer the clones from X, as made by `read_counts` or `make_counts`."""
         self._check_settings()
         counts = self._validate(X, reset=True)
-        self.result_ = self._fit(counts, np.random.default_rng(self.random_state))
+        try:
+            self.result_ = self._fit(counts, np.random.default_rng(self.random_state))
+        except BaseException:
+            self.__dict__.pop("_batches", None)  # half a fit must not pass for one
+            raise
         self._batches = [counts]
         return self
 
@@ -78,7 +82,8 @@ class CloneEstimator(TransformerMixin, BaseEstimator, ABC):
 
     def prevalence_interval(self, level: float = 0.9) -> tuple[Floats, Floats]:
         """Lower and upper (n_loci, n_samples) bounds that hold `level` of the posterior."""
-        check_scalar(level, "level", float, min_val=0, max_val=1, include_boundaries="neither")
+        if not 0 < level < 1:
+            raise ValueError(f"level must lie between 0 and 1, not {level}")
         draws, tails = self._posterior.prevalence, [(1 - level) / 2, (1 + level) / 2]
         lower, upper = prevalence_quantiles(self._batches, self.result_, draws, tails)
         return lower, upper

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Literal, Self
 
 import numpy as np
@@ -158,10 +158,13 @@ class SeqCloneSMC(CloneEstimator):
         ):
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
-        for name in "noise", "error_rate", "dispersion":
-            if getattr(self, name) is not None:
-                check_scalar(getattr(self, name), name, Real, min_val=0, max_val=0.25)
-        check_scalar(self.allele_loss, "allele_loss", Real, min_val=0, max_val=0.5)
+        for name in "noise", "error_rate", "dispersion", "allele_loss":
+            value = getattr(self, name)
+            is_learned = value is None and name != "allele_loss"
+            if not (
+                is_learned or (isinstance(value, int | float | np.floating) and 0 <= value <= 0.25)
+            ):
+                raise ValueError(f"{name} must be a number from 0 to 0.25, not {value!r}")
         check_scalar(self.outliers, "outliers", (bool, np.bool_))
         for name in "n_particles", "n_sweeps", "n_draws":
             check_scalar(getattr(self, name), name, Integral, min_val=1)
@@ -185,7 +188,7 @@ class SeqCloneSMC(CloneEstimator):
 
     def _add(self, counts: Counts, advance: Callable[[int], object]) -> None:
         for outdated in "_draws", "result_":
-            vars(self).pop(outdated, None)
+            self.__dict__.pop(outdated, None)
         with threads(self.n_jobs) as mapper:
             self._sampler.add(counts, mapper, advance)
         self._batches.append(counts)

@@ -12,7 +12,7 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-OPTIONS = {
+OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
@@ -27,7 +27,7 @@ def kernel(function: Function) -> Function:
 
 def jitable(function: Function) -> Function:
     """Let kernels call `function`. It stays plain Python to others, which saves compiling."""
-    return cast(Function, register_jitable(_nrt=True, **OPTIONS)(function))
+    return register_jitable(_nrt=True, **OPTIONS)(function)
 
 
 def borrowing(function: Function) -> Function:
@@ -35,4 +35,4 @@ def borrowing(function: Function) -> Function:
 
     It skips reference counting, which otherwise costs more per locus than the arithmetic.
     """
-    return cast(Function, register_jitable(_nrt=False, **OPTIONS)(function))
+    return register_jitable(_nrt=False, **OPTIONS)(function)

@@ -73,7 +73,7 @@ class _NearMode:
     """A Dirichlet for each sample and a beta for each clone, as wide as the search's errors."""
 
     def __init__(self, mode: Factors, n_loci: int) -> None:
-        proportions = mode.proportions / np.maximum(mode.proportions.sum(axis=0), 1.0, dtype=float)
+        proportions = mode.proportions / np.maximum(mode.proportions.sum(axis=0), 1)
         precision = np.mean(proportions * (1 - proportions)) / mode.variances.mean()
         self.shapes = precision * proportions + 0.5
         self.background = precision * (1 - proportions.sum(axis=0)).clip(0) + 0.2
@@ -89,7 +89,7 @@ class _NearMode:
     def draw(self, rng: Generator) -> tuple[Floats, Floats]:
         cells = rng.gamma(self.shapes).clip(TINY)
         total = (cells.sum(axis=0) + rng.gamma(self.background)) * (1 + LEAST_BACKGROUND)
-        return cells / total, rng.beta(self.ones.astype(float), self.zeros)
+        return cells / total, rng.beta(self.ones, self.zeros)
 
     def log_density(self, proportions: Floats, carried: Floats) -> float:
         """Clones have no order, so any of the mode's may have given rise to any of these."""

@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from clonedecon.data import Floats
 from clonedecon.inference.buffet.dishes import buffet_patterns
 from clonedecon.inference.state import ABSENT
+
+Singles = NDArray[np.float32]  # precise enough for a search, and twice as fast
 
 MOST_FACTORS = 6
 N_STARTS = 16
@@ -69,12 +72,13 @@ def _fit(prevalence: Floats, starts: Floats) -> Factors:
         explained = (proportions * (2 * moments - gram @ proportions)).sum(axis=(1, 2))
         variance = ((np.square(x).sum() - explained) / x.size).clip(1e-6)
     score = fit[0] - n_clones * (x.shape[1] + 1) * np.log(n_loci + 1) / 2
-    return Factors(proportions[0], variance[0] * inverse[0].diagonal(), carried[0], score)
+    best = proportions[0], variance[0] * inverse[0].diagonal(), carried[0]
+    return Factors._make([*(part.astype(float) for part in best), score])
 
 
 def _expect(
-    x: Floats, patterns: Floats, proportions: Floats, carried: Floats, variance: Floats
-) -> tuple[Floats, Floats]:
+    x: Singles, patterns: Singles, proportions: Singles, carried: Singles, variance: Singles
+) -> tuple[Singles, Singles]:
     """(n_starts, n_patterns, n_loci) responsibilities, and each start's log-likelihood."""
     means = patterns @ proportions
     scaled = means / variance[:, None, None]

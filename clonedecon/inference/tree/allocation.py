@@ -54,6 +54,29 @@ def _log_odds(sums: Floats, points: Floats, i: int) -> float:
 
 
 @jitable
+def recruit(
+    reads: Reads, members: Ints, states: Ints, stays: Bools, given: bool, rng: Generator
+) -> float:
+    """Let the members that resemble the first one leave with it, or leave `stays` as `given`.
+
+    Returns the log-probability of that.
+    """
+    points = _coordinates(reads, members, states)
+    n_members, n_samples, _ = points.shape
+    log_chance = 0.0
+    for i in range(1, n_members):
+        chi_square = 0.0
+        for s in range(n_samples):
+            gap = points[i, s, 0] - points[0, s, 0]
+            chi_square += gap * gap / (points[i, s, 1] + points[0, s, 1])
+        log_odds = (chi_square - n_samples) / 2 - 2 * math.sqrt(n_samples) - 1
+        odds = math.exp(min(max(log_odds, -GREATEST_LOG_ODDS), GREATEST_LOG_ODDS))
+        stays[i] = stays[i] if given else rng.random() * (1 + odds) < odds
+        log_chance += math.log((odds if stays[i] else 1.0) / (1 + odds))
+    return log_chance
+
+
+@jitable
 def allocate(
     reads: Reads, members: Ints, states: Ints, sides: Bools, given: bool, rng: Generator
 ) -> float:

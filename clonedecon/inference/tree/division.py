@@ -13,7 +13,7 @@ from clonedecon.data import Ints
 from clonedecon.inference.draws import pick
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import FIRST_CLONE, Labels
-from clonedecon.inference.tree.allocation import allocate
+from clonedecon.inference.tree.allocation import allocate, recruit
 from clonedecon.model.compiled import borrowing, jitable
 
 
@@ -35,34 +35,39 @@ def draw_anchor(members: Ints, position: int, rng: Generator) -> None:
 
 
 @borrowing
-def _log_one_or_all(n_leaving: int, n_members: int) -> float:
-    return math.log(((n_leaving == 1) / n_members + (n_leaving == n_members)) / 2)
-
-
-@borrowing
-def _log_anchors(n_leaving: int, n_members: int) -> float:
-    return math.log(n_leaving * (n_members - n_leaving) / (n_members * (n_members - 1)))
+def _log_with_anchors(log_chance: float, n_leaving: int, n_members: int, source: int) -> float:
+    """Complete the log-probability of `allocate` or, in the rows without a clone, of `recruit`."""
+    log_anchor = math.log(n_leaving / n_members)
+    if source >= FIRST_CLONE:
+        return log_anchor + log_chance + math.log((n_members - n_leaving) / (n_members - 1))
+    log_either = math.log(1 + math.exp(log_chance)) if n_leaving == 1 else log_chance
+    return log_anchor + log_either - math.log(2)
 
 
 @jitable
 def divide(reads: Reads, labels: Labels, source: int, rng: Generator) -> tuple[Ints, float]:
-    """No locus leaves if the cluster is too small. Outliers and absent loci go singly or all."""
-    members = members_of(labels.rows, source, source)
-    if len(members) < (1 if source < FIRST_CLONE else 2):
-        return members[:0], 0.0
-    draw_anchor(members, 0, rng)
-    if source < FIRST_CLONE:
-        n_leaving = 1 if rng.random() < 0.5 else len(members)
-        return members[:n_leaving], _log_one_or_all(n_leaving, len(members))
+    """No locus leaves if the cluster is too small.
 
-    draw_anchor(members, 1, rng)
-    stays = np.zeros(len(members), np.bool_)
-    log_chance = allocate(reads, members, labels.states, stays, False, rng)
-    leaving, n_leaving = np.empty(len(members), np.int64), 0
+    An outlier or absent locus leaves alone half the time, and otherwise with its like.
+    """
+    members, n_anchors = members_of(labels.rows, source, source), 1 + (source >= FIRST_CLONE)
+    if len(members) < n_anchors:
+        return members[:0], 0.0
+    for position in range(n_anchors):
+        draw_anchor(members, position, rng)
+    stays = np.empty(len(members), np.bool_)
     for i in range(len(members)):
-        leaving[n_leaving] = members[i]
+        stays[i] = i > 0
+    if source >= FIRST_CLONE:
+        log_chance = allocate(reads, members, labels.states, stays, False, rng)
+    else:
+        log_chance = recruit(reads, members, labels.states, stays, rng.random() < 0.5, rng)
+
+    n_members, n_leaving = len(members), 0
+    for i in range(n_members):
+        members[n_leaving] = members[i]
         n_leaving += not stays[i]
-    return leaving[:n_leaving], log_chance + _log_anchors(n_leaving, len(members))
+    return members[:n_leaving], _log_with_anchors(log_chance, n_leaving, n_members, source)
 
 
 @jitable
@@ -71,18 +76,18 @@ def log_division(
 ) -> float:
     """How likely `divide` is to take exactly `leaving` back out of their merge with `target`."""
     members, staying = members_of(rows, rows[leaving[0]], target), members_of(rows, target, target)
-    if target < FIRST_CLONE:
-        return _log_one_or_all(len(leaving), len(members))
-    if len(staying) == 0:
+    if target >= FIRST_CLONE and len(staying) == 0:
         return -np.inf
-
-    draw_anchor(staying, 0, rng)
-    for position, anchor in enumerate((leaving[0], staying[0])):
+    for position in range(1 + (target >= FIRST_CLONE)):
+        anchor = staying[pick(len(staying), rng)] if position else leaving[0]
         for i in range(position, len(members)):
             if members[i] == anchor:
                 members[position], members[i] = anchor, members[position]
     stays = np.empty(len(members), np.bool_)
     for i in range(len(members)):
         stays[i] = rows[members[i]] == target
-    log_chance = allocate(reads, members, states, stays, True, rng)
-    return log_chance + _log_anchors(len(leaving), len(members))
+    if target >= FIRST_CLONE:
+        log_chance = allocate(reads, members, states, stays, True, rng)
+    else:
+        log_chance = recruit(reads, members, states, stays, True, rng)
+    return _log_with_anchors(log_chance, len(leaving), len(members), target)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from clonedecon.data import Floats, Ints
-from clonedecon.inference.proportions import background_rates, log_likelihood, prevalences
+from clonedecon.inference.proportions import background_rates
 from clonedecon.inference.state import ABSENT, FIRST_CLONE, Nuisance, Priors, Tally
 from clonedecon.inference.tally import copy_rows, pooled_log_likelihood
 from clonedecon.inference.tree.marginal import pass_messages
 from clonedecon.inference.tree.partition import log_partition
-from clonedecon.inference.tree.profiles import log_profiles, profile_clone, profile_clones
-from clonedecon.inference.tree.shape import log_forest_prior, tree_patterns
+from clonedecon.inference.tree.profiles import profile_clone, profile_clones
+from clonedecon.inference.tree.shape import log_forest_prior
 from clonedecon.model.compiled import borrowing, jitable
 
 
@@ -67,18 +67,8 @@ def log_absent(pools: Floats, doses: Floats, background: Floats, error: float) -
 
 
 @borrowing
-def log_clusters(forest: Forest, tally: Tally, doses: Floats, priors: Priors) -> float:
-    """The terms of the posterior, beside `log_tree`, that change with the clusters."""
-    absent = log_absent(tally.reads, doses, forest.background, forest.nuisance.error)
-    return absent + log_partition(tally.loci, forest.nuisance.evenness, priors)
-
-
-@jitable
-def log_uncollapsing(forest: Forest, proportions: Floats, doses: Floats) -> float:
-    """Log of the pools' likelihood over what the forest's normal curves make of it."""
-    parents, profiles, (pools, _), _, nuisance, background, _ = forest
-    noise, error = nuisance[:2]
-    patterns = tree_patterns(parents)
-    result = log_likelihood(pools, doses, patterns, proportions, noise, error)
-    result -= log_profiles(profiles, prevalences(patterns, proportions))
-    return result - log_absent(pools, doses, background, error)
+def log_posterior(forest: Forest, doses: Floats, priors: Priors) -> float:
+    """Up to the likelihood of the outliers."""
+    _, _, tally, _, nuisance, background, score = forest
+    score += log_absent(tally.reads, doses, background, nuisance.error)
+    return score + log_partition(tally.loci, nuisance.evenness, priors)

@@ -30,7 +30,7 @@ from clonedecon.inference.state import (
     Priors,
 )
 from clonedecon.inference.tally import count, pool
-from clonedecon.inference.tree.forest import collapse, log_uncollapsing
+from clonedecon.inference.tree.forest import collapse, log_posterior
 from clonedecon.inference.tree.founding import found_clone
 from clonedecon.inference.tree.marginal import draw_proportions
 from clonedecon.inference.tree.partition import draw_weights
@@ -38,6 +38,8 @@ from clonedecon.inference.tree.rearrange import relocate, restate, step_scalar
 from clonedecon.inference.tree.shape import tree_patterns
 from clonedecon.inference.tree.split_merge import merge, split
 from clonedecon.model.compiled import borrowing, jitable, kernel
+
+GREATEST_SHIFT = 2.0  # nats; a first-order correction is not to be trusted further
 
 
 @jitable
@@ -84,9 +86,11 @@ def extend(
             if log_new - log_total > threshold(rng):
                 row, state = len(tally.loci), new_state
                 parents, profiles, tally, frozen, _, _, _ = grown
-                log_weight -= log_uncollapsing(forest, proportions, doses)
                 proportions = draw_proportions(parents, profiles, priors, nuisance, rng)
-                log_weight += log_uncollapsing(grown, proportions, doses)
+                # The clone was weighed against the old background, which it may have displaced.
+                forest = collapse(parents, proportions, tally, frozen, nuisance, doses, priors)
+                shift = log_posterior(forest, doses, priors) - log_posterior(grown, doses, priors)
+                log_weight += min(max(shift, -GREATEST_SHIFT), GREATEST_SHIFT)
                 menu = _draw_menu(
                     parents, proportions, nuisance, tally.loci, doses, priors.outliers, rng
                 )
@@ -135,9 +139,10 @@ def rejuvenate(
     if changed:
         proportions = draw_proportions(parents, profiles, priors, nuisance, rng)
     patterns, proportions = tree_patterns(parents), proportions.copy()
-    tried[PROPORTIONS, 0] += update_proportions(
-        proportions, patterns, parents, tally.reads, doses, nuisance, priors, rng
-    )
-    tried[PROPORTIONS, 1] += proportions.size
+    for _ in range(2):  # exact steps, which also mend the draw's approximation
+        tried[PROPORTIONS, 0] += update_proportions(
+            proportions, patterns, parents, tally.reads, doses, nuisance, priors, rng
+        )
+        tried[PROPORTIONS, 1] += proportions.size
     nuisance = update_dispersion(nuisance, loci, labels, patterns, proportions, priors, rng)
     return Particle(parents, proportions, labels, frozen, nuisance)

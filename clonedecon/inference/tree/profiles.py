@@ -91,16 +91,3 @@ def profile_clones(pools: Floats, doses: Floats, background: Floats, error: floa
     for clone in range(len(profiles)):
         profile_clone(profiles, clone, pools, doses, background, error)
     return profiles
-
-
-@borrowing
-def log_profiles(profiles: Floats, prevalence: Floats) -> float:
-    """The log-likelihood that the curves give to (n_rows, n_samples) prevalences."""
-    result = 0.0
-    for clone in range(len(profiles)):
-        for s in range(profiles.shape[1]):
-            gap = prevalence[FIRST_CLONE + clone, s] - profiles[clone, s, CENTRE]
-            variance = profiles[clone, s, VARIANCE]
-            result += profiles[clone, s, LOG_MASS]
-            result -= (gap * gap / variance + math.log(2 * math.pi * variance)) / 2
-    return result

@@ -2,9 +2,10 @@
 
 import math
 
+import numpy as np
 from numpy.random import Generator
 
-from clonedecon.data import Floats
+from clonedecon.data import Floats, Ints
 from clonedecon.inference.draws import pick, threshold
 from clonedecon.inference.labels import log_timing
 from clonedecon.inference.loci import Reads
@@ -16,8 +17,8 @@ from clonedecon.inference.tree.forest import Forest, log_absent, log_tree, repro
 from clonedecon.inference.tree.partition import log_partition
 from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.profiles import profile_clones
-from clonedecon.model.compiled import borrowing, jitable
-from clonedecon.model.copies import N_STATES
+from clonedecon.model.compiled import jitable
+from clonedecon.model.copies import LONE_DOSES
 
 
 @jitable
@@ -31,7 +32,7 @@ def relocate(forest: Forest, alone: bool, priors: Priors, rng: Generator) -> tup
         changed |= parents[i] != old[i]
     if not changed:
         return forest, False
-    nuisance = vary_shape(nuisance, rng)
+    nuisance = vary_shape(nuisance, False, rng)
     score = log_tree(parents, profiles, priors, nuisance)
     gain, needed = score - old_score - log_forward, threshold(rng)
     if gain > needed and gain + place(old, clone, profiles, alone, True, rng)[1] > needed:
@@ -40,25 +41,42 @@ def relocate(forest: Forest, alone: bool, priors: Priors, rng: Generator) -> tup
 
 
 @jitable
+def _other_states(reads: Reads, members: Ints, states: Ints, rng: Generator) -> tuple[Ints, float]:
+    """From one mutated copy to more at every locus, or back. Returns the log Hastings ratio too."""
+    new, log_ratio = np.zeros(len(members), np.int64), 0.0
+    is_single = states[members[0]] == 0
+    for i, t in enumerate(members):
+        n_choices = 0
+        for state in range(1, 1 + len(LONE_DOSES)):
+            n_choices += reads.priors[t, state] > 0
+        if n_choices == 0 or (states[t] == 0) != is_single or states[t] > n_choices:
+            return new, -np.inf
+        new[i] = 1 + pick(n_choices, rng) if is_single else 0
+        log_ratio += math.log(n_choices if is_single else 1 / n_choices)
+    return new, log_ratio
+
+
+@jitable
 def restate(
     old: Forest, labels: Labels, reads: Reads, priors: Priors, rng: Generator
 ) -> tuple[Forest, bool]:
-    """Exchange two copy states in a whole cluster, and move its clone to suit.
+    """Change the copy state of a whole cluster, and move its clone to suit.
 
     Twice the copies in half the cells read the same, and no single locus can cross between them.
     """
-    clone, other = pick(len(old.parents), rng), 1 + pick(N_STATES - 1, rng)
+    clone = pick(len(old.parents), rng)
     row = FIRST_CLONE + clone
     members = members_of(labels.rows, row, row)
-    for t in members:
-        if reads.priors[t, other] == 0:
-            return old, False
-    tally, gain = reshape(old.tally, len(old.tally.loci), -1), 0.0
-    for t in members:
-        before, after = labels.states[t], _exchanged(labels.states[t], other)
-        count(tally, reads, t, row, before, -1.0)
-        count(tally, reads, t, row, after, 1.0)
-        gain += math.log(reads.priors[t, after] / reads.priors[t, before])
+    if len(members) == 0:
+        return old, False
+    states, gain = _other_states(reads, members, labels.states, rng)
+    if gain == -np.inf:
+        return old, False
+    tally = reshape(old.tally, len(old.tally.loci), -1)
+    for i, t in enumerate(members):
+        count(tally, reads, t, row, labels.states[t], -1.0)
+        count(tally, reads, t, row, states[i], 1.0)
+        gain += math.log(reads.priors[t, states[i]] / reads.priors[t, labels.states[t]])
     profiles = reprofile(old, tally, -1, clone, reads.doses)
     parents, log_forward = place(old.parents, clone, profiles, True, False, rng)
     score = log_tree(parents, profiles, priors, old.nuisance)
@@ -66,14 +84,9 @@ def restate(
     gain += place(old.parents, clone, old.profiles, True, True, rng)[1] - log_forward
     if not gain > threshold(rng):
         return old, False
-    for t in members:
-        labels.states[t] = _exchanged(labels.states[t], other)
+    for i, t in enumerate(members):
+        labels.states[t] = states[i]
     return Forest(parents, profiles, tally, old.frozen, old.nuisance, old.background, score), True
-
-
-@borrowing
-def _exchanged(state: int, other: int) -> int:
-    return other if state == 0 else 0 if state == other else state
 
 
 @jitable

@@ -16,7 +16,7 @@ from clonedecon.inference.nuisance import vary_shape
 from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER, Labels, Priors, Tally
 from clonedecon.inference.tally import count, reshape, size
 from clonedecon.inference.tree.division import divide, draw_anchor, log_division, members_of
-from clonedecon.inference.tree.forest import Forest, log_clusters, log_tree, reprofile
+from clonedecon.inference.tree.forest import Forest, log_posterior, log_tree, reprofile
 from clonedecon.inference.tree.placement import place, plausibility
 from clonedecon.inference.tree.profiles import ESTIMATE, SPREAD
 from clonedecon.inference.tree.shape import with_founder, without
@@ -72,23 +72,22 @@ def split(
     moved, log_divide = divide(reads, labels, source, rng)
     if len(moved) == 0:
         return old, False
-    tally = reshape(old.tally, row + 1, -1)
+    tally, frozen = reshape(old.tally, row + 1, -1), reshape(old.frozen, row + 1, -1)
     state, gain = _transfer(tally, reads, labels, moved, row, rng)
     profiles = reprofile(old, tally, -1, source - FIRST_CLONE, reads.doses)
     parents, log_place = place(with_founder(old.parents), clone, profiles, True, False, rng)
-    nuisance = vary_shape(old.nuisance, rng)
+    nuisance = vary_shape(old.nuisance, True, rng)
     score = log_tree(parents, profiles, priors, nuisance)
+    new = Forest(parents, profiles, tally, frozen, nuisance, old.background, score)
 
-    gain += score + log_clusters(old, tally, reads.doses, priors)
-    gain -= old.log_tree + log_clusters(old, old.tally, reads.doses, priors)
+    gain += log_posterior(new, reads.doses, priors) - log_posterior(old, reads.doses, priors)
     gain += _log_pairing(_target_odds(profiles, tally.loci, clone, priors.outliers), source)
     if not gain - log_divide - log_place > threshold(rng):
         return old, False
     labels.states[moved[0]] = state
     for t in moved:
         labels.rows[t] = row
-    frozen = reshape(old.frozen, row + 1, -1)
-    return Forest(parents, profiles, tally, frozen, nuisance, old.background, score), True
+    return new, True
 
 
 @jitable
@@ -105,13 +104,13 @@ def merge(
     draw_anchor(moved, 0, rng)
     tally = reshape(old.tally, n_rows, -1)
     state, gain = _transfer(tally, reads, labels, moved, target, rng)
-    tally = reshape(tally, n_rows - 1, row)
+    tally, frozen = reshape(tally, n_rows - 1, row), reshape(old.frozen, n_rows - 1, row)
     profiles = reprofile(old, tally, clone, target - (target > row) - FIRST_CLONE, reads.doses)
-    parents, nuisance = without(old.parents, clone), vary_shape(old.nuisance, rng)
+    parents, nuisance = without(old.parents, clone), vary_shape(old.nuisance, True, rng)
     score = log_tree(parents, profiles, priors, nuisance)
+    new = Forest(parents, profiles, tally, frozen, nuisance, old.background, score)
 
-    gain += score + log_clusters(old, tally, reads.doses, priors)
-    gain -= old.log_tree + log_clusters(old, old.tally, reads.doses, priors)
+    gain += log_posterior(new, reads.doses, priors) - log_posterior(old, reads.doses, priors)
     needed = threshold(rng) + _log_pairing(odds, target)
     if gain > needed:  # the terms that remain are costly, and can only lower the gain
         gain += place(old.parents, clone, old.profiles, True, True, rng)[1]
@@ -125,5 +124,4 @@ def merge(
     for t in range(len(labels.rows)):
         merged = target if labels.rows[t] == row else labels.rows[t]
         labels.rows[t] = merged - (merged > row)
-    frozen = reshape(old.frozen, n_rows - 1, row)
-    return Forest(parents, profiles, tally, frozen, nuisance, old.background, score), True
+    return new, True
