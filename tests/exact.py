@@ -130,7 +130,7 @@ def survey(prior, n_loci, n_samples, depth, concentration, seed):
     )
     counts = cd.data.parse_counts(X)
     exact, log_evidence = exact_posterior(prior, counts.alt, counts.depth, 8192)
-    effort = {"n_particles": 4000, "n_draws": 10, "random_state": seed}
+    effort = {"n_particles": 2000, "n_sweeps": 8, "n_draws": 20, "random_state": seed}
     sampled, estimate = sampled_posterior(prior, counts.alt, counts.depth, **effort)
     return total_variation(exact, sampled), estimate - log_evidence
 

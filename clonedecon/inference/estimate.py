@@ -13,6 +13,8 @@ from clonedecon.inference.state import ABSENT, FIRST_CLONE, OUTLIER
 from clonedecon.model.assignment import Mapper, assign
 from clonedecon.model.copies import EARLY, LATE
 
+MOST_DRAWS = 1000  # that are matched to each other; bounds the memory
+
 
 def estimate(draws: Draws, batches: list[Counts], read_model: ReadModel, mapper: Mapper) -> Result:
     """The structure of the most central draw, with posterior means for its numbers.
@@ -43,10 +45,12 @@ class _Summary:
 
     def __init__(self, draws: Draws) -> None:
         self.draws, self.prior = draws, GENOTYPE_PRIORS[draws.prior]
-        self.tables = [self.prior.patterns(particle.parents) for particle in draws.particles]
-        self.rows = np.stack([particle.labels.rows for particle in draws.particles])
+        spaced = np.linspace(0, len(draws.particles), MOST_DRAWS, endpoint=False, dtype=int)
+        self.particles = [draws.particles[i] for i in np.unique(spaced)]
+        self.tables = [self.prior.patterns(particle.parents) for particle in self.particles]
+        self.rows = np.stack([particle.labels.rows for particle in self.particles])
         self.best = best = most_central(self.rows, self.tables)
-        centre, patterns = draws.particles[best], self.tables[best]
+        centre, patterns = self.particles[best], self.tables[best]
 
         loci = centre.frozen.loci.copy()
         kinds = draws.kinds[np.arange(self.rows.shape[1]), centre.labels.states]
@@ -64,7 +68,7 @@ class _Summary:
         emphasis = np.sqrt(sizes[:, None])
         design, matched = emphasis * self.patterns, emphasis * self._matched_prevalence()
         near = self._near_centre(matched)
-        noise, error, dispersion, *_ = np.array([p.nuisance for p in self.draws.particles])[near].T
+        noise, error, dispersion, *_ = np.array([p.nuisance for p in self.particles])[near].T
         outliers = (self.rows == OUTLIER).sum(axis=1).mean() + self.draws.priors.outliers
         early, late = (self.loci[:, [EARLY, LATE]] + EARLY_SHAPES).T
         mixture = Mixture(
@@ -86,7 +90,7 @@ class _Summary:
 
     def _matched_prevalence(self) -> Floats:
         """Each cluster takes, from each draw, the prevalence of the cluster most like it."""
-        matches = zip(self.tables, self.likeness.argmax(axis=2), self.draws.particles, strict=True)
+        matches = zip(self.tables, self.likeness.argmax(axis=2), self.particles, strict=True)
         return np.stack([table[rows] @ particle.proportions for table, rows, particle in matches])
 
     def _near_centre(self, prevalence: Floats) -> Bools:
@@ -102,7 +106,7 @@ class _Summary:
     def _trees(self) -> tuple[Ints, Floats]:
         if self.draws.prior != "tree":
             return np.empty((0, self.patterns.shape[1]), np.intp), np.empty(0)
-        forests = [particle.parents for particle in self.draws.particles]
+        forests = [particle.parents for particle in self.particles]
         return rank_trees(forests, self.likeness[:, 1:, FIRST_CLONE:])
 
 

@@ -11,7 +11,7 @@ from clonedecon.inference.priors import GENOTYPE_PRIORS
 from clonedecon.inference.state import MOVES, Particle, Priors
 from clonedecon.model.assignment import Mapper
 
-TRIES_PER_CLONE = 4  # at the structure, in each sweep
+TRIES_PER_CLONE = 5  # at the structure, in each sweep
 
 
 class Step(NamedTuple):

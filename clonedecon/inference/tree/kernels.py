@@ -120,7 +120,7 @@ def rejuvenate(
         forest, accepted = step_scalar(forest, doses, priors, rng)
         changed |= accepted
     for _ in range(n_tries):
-        move = SPLIT + pick(9, rng) // 2  # the last move half as often
+        move = SPLIT + pick(5, rng)
         if move == SPLIT:
             forest, accepted = split(forest, labels, reads, priors, rng)
         elif move == MERGE:

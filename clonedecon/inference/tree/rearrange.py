@@ -18,7 +18,7 @@ from clonedecon.inference.tree.partition import log_partition
 from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.profiles import profile_clones
 from clonedecon.model.compiled import jitable
-from clonedecon.model.copies import LONE_DOSES
+from clonedecon.model.copies import LONE_DOSES, N_STATES
 
 
 @jitable
@@ -42,17 +42,24 @@ def relocate(forest: Forest, alone: bool, priors: Priors, rng: Generator) -> tup
 
 @jitable
 def _other_states(reads: Reads, members: Ints, states: Ints, rng: Generator) -> tuple[Ints, float]:
-    """From one mutated copy to more at every locus, or back. Returns the log Hastings ratio too."""
+    """Take every locus from the plain state into a group of others, or back.
+
+    The states of a lone allele, or of the first gains, form one group, and each further state its
+    own. Returns the log Hastings ratio too.
+    """
+    first, last = 1, len(LONE_DOSES)
+    if rng.random() < 0.5:
+        first = last = last + 1 + pick(N_STATES - last - 1, rng)
     new, log_ratio = np.zeros(len(members), np.int64), 0.0
-    is_single = states[members[0]] == 0
+    is_plain = states[members[0]] == 0
     for i, t in enumerate(members):
         n_choices = 0
-        for state in range(1, 1 + len(LONE_DOSES)):
+        for state in range(first, last + 1):
             n_choices += reads.priors[t, state] > 0
-        if n_choices == 0 or (states[t] == 0) != is_single or states[t] > n_choices:
+        if n_choices == 0 or not (states[t] == 0 if is_plain else first <= states[t] <= last):
             return new, -np.inf
-        new[i] = 1 + pick(n_choices, rng) if is_single else 0
-        log_ratio += math.log(n_choices if is_single else 1 / n_choices)
+        new[i] = first + pick(n_choices, rng) if is_plain else 0
+        log_ratio += math.log(n_choices if is_plain else 1 / n_choices)
     return new, log_ratio
 
 
