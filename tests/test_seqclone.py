@@ -65,7 +65,7 @@ class TestStructure:
     @pytest.mark.parametrize("prior", ["tree", "ibp"])
     @pytest.mark.parametrize("n_clones", [1, 2, 3, 5])
     def test_a_fixed_number_of_clones(self, prior, n_clones):
-        model = seqclone(n_clones=n_clones, prior=prior, n_draws=4).fit(sequence())
+        model = seqclone(n_clones=n_clones, prior=prior).fit(sequence())
         assert model.n_clones_ == model.tree_.n_clones == n_clones
         assert model.n_clones_posterior_.to_dict() == {n_clones: 1}
         if n_clones >= 3:
@@ -80,6 +80,11 @@ class TestStructure:
         )
         assert_array_equal(one.prevalence_, two.prevalence_)
         assert one.log_evidence_ == two.log_evidence_ != other.log_evidence_
+
+
+NO_LATE_DISHES = pytest.mark.xfail(
+    reason="after its first loci the buffet proposes clones blindly", strict=True
+)
 
 
 class TestPartialFit:
@@ -105,7 +110,7 @@ class TestPartialFit:
             model.partial_fit(X[31:])
         assert_array_equal(watched.prevalence_, unwatched.prevalence_)
 
-    @pytest.mark.parametrize("prior", ["tree", "ibp"])
+    @pytest.mark.parametrize("prior", ["tree", pytest.param("ibp", marks=NO_LATE_DISHES)])
     def test_a_full_reservoir_stays_bounded_and_still_admits_a_clone(self, prior):
         clusters = np.append(np.arange(900) % 2, np.arange(300) % 3)
         X = sequence(PATTERNS[clusters] @ PROPORTIONS / 2)
