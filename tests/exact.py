@@ -28,7 +28,7 @@ SETTINGS = {
 
 @cache
 def prior_draws(n_clones, n_points):
-    """Proportions (clone shape, point, clone), and the points' weights for each background shape."""
+    """Proportions (clone shape, point, clone), and the points' weights by background shape."""
     cube = stats.qmc.Sobol(n_clones + 1, seed=0).random(n_points)
     b = BACKGROUND_SHAPES[:, None]
     background = cube[:, 0] ** (1 / 0.3)

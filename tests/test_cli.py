@@ -83,7 +83,8 @@ def test_version():
 def test_fit_prints_the_tree_with_names_as_plain_text():
     outcome = run("fit counts.csv -o out")
     assert "3 mutations in 2 samples (1 cell unobserved)" in outcome.stderr
-    heading, names, founder, child = outcome.stdout.splitlines()
+    heading, names, founder, child, legend = outcome.stdout.splitlines()
+    assert "share of all cells" in legend
     assert heading == "Found 2 clones."
     assert names.split() == ["mutations", "[red]a", r"\x1b[2Jb"]
     assert founder.split()[-5:] == ["clone", "1", "+1", "60.0%", "60.0%"]

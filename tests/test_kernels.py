@@ -31,7 +31,7 @@ from clonedecon.inference.tree.integrals import look_up, tabulate
 from clonedecon.inference.tree.marginal import pass_messages
 from clonedecon.inference.tree.placement import place
 from clonedecon.inference.tree.profiles import profile_clones
-from clonedecon.model.copies import DELETION, FIXED, N_KINDS, copy_states
+from clonedecon.model.copies import FIXED, N_KINDS, copy_states
 from clonedecon.model.likelihood import log_joint
 
 PARENTS = np.array([-1, 0])
@@ -149,7 +149,7 @@ class TestPools:
         for t, (row, state) in enumerate(zip(*labels, strict=True)):
             sizes[row, states.kinds[t, state]] += 1
             prevalence, dose = PATTERNS[row] @ PROPORTIONS, states.doses[t, state]
-            dose = np.where(dose == DELETION, 1 / (2 - prevalence), dose.astype(np.float16))
+            dose = dose.astype(np.float16).astype(float)
             rate = 0.003 + 0.994 * (background + dose * prevalence)
             if row != OUTLIER:
                 alt, ref = states.alt[t], states.depth[t] - states.alt[t]

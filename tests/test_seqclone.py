@@ -100,7 +100,7 @@ class TestPartialFit:
         X = sequence(PATTERNS[clusters] @ PROPORTIONS / 2)
         model = seqclone().fit(X[:40])
         assert model.n_clones_ == 2
-        assert_recovered(model.partial_fit(X[40:]), clusters)
+        assert_recovered(model.partial_fit(X[40:]), clusters, atol=0.04)  # 3 standard errors
 
     def test_looking_midway_changes_nothing(self):
         X = sequence()
@@ -233,3 +233,20 @@ class TestReadModel:
         model = seqclone().fit(sequence(rates))
         assert_recovered(model)
         assert model.result_.outlier_probability.max() < 0.5
+
+
+def test_auto_leaves_the_tree_for_six_clones_that_defy_it():
+    X, truth = cd.simulate.simulate_haplotypes(n_loci=200, n_clones=6, depth=1000, random_state=0)
+    model = seqclone(unit="haplotype", n_draws=2).fit(X)
+    assert (model.prior_, model.n_clones_) == ("ibp", 6)
+    assert prevalence_error(truth.prevalence, model.prevalence_) < 0.01
+
+
+@pytest.mark.parametrize("prior", ["tree", "ibp"])
+def test_fewer_clones_than_there_are_can_be_asked_of_more_loci_than_the_reservoir(prior):
+    X = sequence(PATTERNS[np.arange(600) % 3] @ PROPORTIONS / 2)
+    assert seqclone(n_clones=2, prior=prior, reservoir_size=200, n_draws=2).fit(X).n_clones_ == 2
+
+
+def test_one_mutation_is_one_clone_under_the_buffet():
+    assert seqclone(prior="ibp").fit(cd.make_counts(alt=[30], total=[100])).n_clones_ == 1

@@ -80,6 +80,8 @@ def test_record(tmp_path):
         "n_clones": 2,
         "noise": 0.01,
         "dispersion": 0,
+        "error_rate": 0,
+        "edge_support": None,
         "parents": [0, 1],
         "conflicts": [],
         "n_clones_posterior": {"2": 0.9, "3": 0.1},

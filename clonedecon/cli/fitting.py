@@ -59,5 +59,5 @@ def fit_and_report(
         run = Run(method, settings, settings["random_state"], source)
         write_results(output, counts, model.result_, model.tree_, run)
         say(f"Wrote the results to {output}", aside=True)
-    say(describe_result(counts.samples, model.result_, model.tree_))
+    say(describe_result(counts.samples, model.result_, model.tree_, model.n_clones is not None))
     return model.result_

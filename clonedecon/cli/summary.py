@@ -14,13 +14,18 @@ from clonedecon.trees import CloneTree
 _MAX_SAMPLES_SHOWN = 8
 
 
-def describe_result(samples: pd.Index, result: Result, tree: CloneTree) -> str:
+def describe_result(samples: pd.Index, result: Result, tree: CloneTree, is_fixed: bool) -> str:
     """The number of clones, their tree, and any reason for doubt."""
     heading = f"Found {plural(result.n_clones, 'clone')}"
-    if result.posterior is not None:
+    if is_fixed:
+        heading = f"Fitted {plural(result.n_clones, 'clone')}, as asked"
+    elif result.posterior is not None:
         heading += f" (probability {result.posterior.n_clones.get(result.n_clones, 0):.2f})"
     lines = [f"{heading}.", _draw(tree, result.genotypes, result.proportions, samples)]
+    lines.append("Each percentage is the share of all cells that are exactly that clone.")
 
+    if tree.probability is not None and result.n_clones > 1:
+        lines.append(f"Given these clones, this tree has probability {tree.probability:.2f}.")
     if absent := np.count_nonzero(result.clusters == 0):
         lines.append(f"In no clone: {plural(absent, 'mutation')}.")
     if result.outlier_probability is not None and (

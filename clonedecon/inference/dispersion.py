@@ -45,7 +45,7 @@ def _residuals(
                 variance = depth * rate * (1 - rate) * (1 + (depth - 1) * nuisance.dispersion)
                 scale = 1 / math.sqrt(variance)
                 result[t, s, 0] = (loci.alt[t, s] - depth * rate) * scale
-                result[t, s, 1] = depth * abs(dose) * scale
+                result[t, s, 1] = depth * dose * scale
     return result
 
 

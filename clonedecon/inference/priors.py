@@ -68,6 +68,7 @@ class Assumptions:
     error_rate: float | None = None
     dispersion: float | None = None
     outliers: bool = True
+    n_clones: int | None = None
 
     def priors(self, purity: Floats) -> Priors:
         return Priors(

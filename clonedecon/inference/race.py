@@ -9,7 +9,9 @@ from clonedecon.inference.state import OUTLIER
 from clonedecon.trees import tree_from_genotypes
 
 OPENING_LOCI = 100  # enough to see most genotypes of a few clones
+STRAIN = {"dispersion": 0.003, "outliers": 2, "clones": 7}
 TREE_LOG_ODDS = 25.0  # the lead that the buffet needs: tumours are trees unless the reads object
+CROWDED_LOG_ODDS = 1.5  # more per locus, of a buffet so large that it may only mimic a large tree
 TREE_GIVES_UP_AT = 500  # loci; a tree of many clones takes long to show its worth
 
 
@@ -19,24 +21,18 @@ def tree_is_strained(tree: Population) -> bool:
         (p.nuisance.dispersion, np.count_nonzero(p.labels.rows == OUTLIER), len(p.parents))
         for p in tree.particles
     ]
-    return bool((np.median(np.array(symptoms), axis=0) >= (0.003, 2, 7)).any())
+    return bool((np.median(np.array(symptoms), axis=0) >= list(STRAIN.values())).any())
 
 
-def defies_trees(buffet: Population) -> bool:
-    """Whether it has a few clones, several of whose genotypes conflict.
-
-    Without conflicts a tree says the same more plainly, and a buffet that took every clone on
-    offer is only approximating a larger tree.
-    """
+def challenges(buffet: Population, tree: Population) -> bool:
+    """Whether it leads, with genotypes that conflict. Without any, a tree says it more plainly."""
     particle = buffet.particles[0]
-    if len(particle.parents) >= MOST_FACTORS:
-        return False
     genotypes = buffet_patterns(len(particle.parents))[particle.labels.rows]
-    return len(tree_from_genotypes(genotypes).conflicts) > 1
+    return leader([tree, buffet]) is buffet and len(tree_from_genotypes(genotypes).conflicts) > 1
 
 
 def leader(populations: list[Population]) -> Population:
-    return max(populations, key=lambda p: p.log_evidence + TREE_LOG_ODDS * (p.prior == "tree"))
+    return max(populations, key=_standing)
 
 
 def survivors(populations: list[Population]) -> list[Population]:
@@ -46,3 +42,10 @@ def survivors(populations: list[Population]) -> list[Population]:
     first = leader(populations)
     racing = first.prior == "ibp" and first.steps[-1].n_loci < TREE_GIVES_UP_AT
     return populations if racing else [first]
+
+
+def _standing(population: Population) -> float:
+    if population.prior == "tree":
+        return population.log_evidence + TREE_LOG_ODDS
+    is_crowded = len(population.particles[0].parents) >= MOST_FACTORS
+    return population.log_evidence - is_crowded * CROWDED_LOG_ODDS * population.steps[-1].n_loci

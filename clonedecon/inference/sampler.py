@@ -9,13 +9,14 @@ import numpy as np
 from numpy.random import Generator
 
 from clonedecon.data import Counts, Floats, Ints, ReadModel
+from clonedecon.inference.buffet.dishes import MOST_CLONES
 from clonedecon.inference.buffet.opening import open_buffet
 from clonedecon.inference.loci import Loci, append_loci
 from clonedecon.inference.population import Population, Step
 from clonedecon.inference.priors import Assumptions
 from clonedecon.inference.race import (
     OPENING_LOCI,
-    defies_trees,
+    challenges,
     leader,
     survivors,
     tree_is_strained,
@@ -28,6 +29,7 @@ from clonedecon.model.likelihood import log_orderings
 
 GROWTH = 0.3  # each batch, as a share of the loci in the reservoir
 LEAST_RESERVOIR = 2 * OPENING_LOCI  # no locus may be frozen before the buffet opens
+FEW_LOCI, WIDE_SPACING = 40, 16
 OPENING_PROPOSALS = 8  # per particle of the buffet
 
 
@@ -71,7 +73,9 @@ class Sampler:
         self._positions = np.empty(0, np.intp)  # of those loci
         self._n_reservoir = self._n_seen = self._n_waiting = 0
         self._log_orderings = 0.0
-        self._buffet_may_open = assumptions.prior != "tree"
+        self._buffet_may_open = (
+            assumptions.prior != "tree" and (assumptions.n_clones or 0) <= MOST_CLONES
+        )
         self._populations = []
         if assumptions.prior != "ibp":
             scalars = assumptions.draw_scalars(effort.n_particles, rng)
@@ -89,15 +93,14 @@ class Sampler:
                 self._step(size, mapper)
                 advance(size)
 
-    def finish(self, n_clones: int | None, mapper: Mapper) -> Draws:
+    def finish(self, mapper: Mapper) -> Draws:
         """Take in the loci that still wait, and draw. To add more later, finish a copy."""
         if self._n_waiting:
             self._step(self._n_waiting, mapper)
         if self._buffet_may_open:
             self._open_buffet(mapper)
+        self._fix_n_clones(mapper)
         population = leader(self._populations)
-        if n_clones is not None:
-            self._pull_to(n_clones, population, mapper)
         population.resample()
         draws, spacing = [], self._spacing(population)
         for _ in range(self._effort.n_draws * min(spacing, 4)):
@@ -116,7 +119,11 @@ class Sampler:
         between the two slowly. But such data are cheap to sweep.
         """
         dispersion = np.mean([particle.nuisance.dispersion for particle in population.particles])
-        return 16 if self._n_seen < 40 and dispersion * self._loci.depth.mean() > 1 else 1
+        return (
+            WIDE_SPACING
+            if self._n_seen < FEW_LOCI and dispersion * self._loci.depth.mean() > 1
+            else 1
+        )
 
     def _queue(self, counts: Counts) -> None:
         new = copy_states(counts, self.read_model)
@@ -140,6 +147,7 @@ class Sampler:
         if self._buffet_may_open and self._n_seen >= OPENING_LOCI:
             self._open_buffet(mapper)
         if self._n_reservoir > self._effort.reservoir_size:
+            self._fix_n_clones(mapper)  # now, for pooled loci will keep their clones from merging
             self._trim_reservoir()
 
     def _open_buffet(self, mapper: Mapper) -> None:
@@ -151,9 +159,7 @@ class Sampler:
         particles, log_weights = open_buffet(self._loci, self._n_seen, scalars, self._priors, rng)
         buffet = Population("ibp", particles, n_particles, rng)
         buffet.reweight(log_weights, self._n_seen)
-        if self._populations and not (
-            defies_trees(buffet) and leader([*self._populations, buffet]) is buffet
-        ):
+        if self._populations and not challenges(buffet, self._populations[0]):
             return
         self._populations.append(buffet)
         buffet.rejuvenate(self._loci, 4 * self._effort.n_sweeps, self._priors, mapper)
@@ -171,8 +177,11 @@ class Sampler:
         self._loci, self._positions = self._loci.take(kept), self._positions[kept]
         self._n_reservoir = len(staying)
 
-    def _pull_to(self, n_clones: int, population: Population, mapper: Mapper) -> None:
-        """Charge ever more for any other number of clones, until no particle has one."""
+    def _fix_n_clones(self, mapper: Mapper) -> None:
+        """If a number was asked for, charge ever more for any other, until no particle has one."""
+        if (n_clones := self._assumptions.n_clones) is None:
+            return
+        self._populations = [population := leader(self._populations)]
         for pull in np.geomspace(0.5, 1e9, 100).tolist():
             misses = np.array([abs(len(p.parents) - n_clones) for p in population.particles])
             if not misses[population.weights > 0].any():

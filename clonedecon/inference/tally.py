@@ -8,7 +8,6 @@ from clonedecon.data import Floats
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import ABSENT, Labels, Tally
 from clonedecon.model.compiled import borrowing, jitable, kernel
-from clonedecon.model.copies import DELETION
 from clonedecon.model.likelihood import variant_rate
 
 
@@ -98,8 +97,5 @@ def pooled_totals(pools: Floats, doses: Floats, row: int, sample: int) -> tuple[
         reads = pools[row, sample, slot, 0] + pools[row, sample, slot, 1]
         alt += pools[row, sample, slot, 0]
         depth += reads
-        if doses[sample, slot] == DELETION:  # its dose at the prevalence that these reads suggest
-            exposure += (reads + pools[row, sample, slot, 0]) / 2
-        else:
-            exposure += reads * doses[sample, slot]
+        exposure += reads * doses[sample, slot]
     return max(alt, 0.0), max(depth, 0.0), max(exposure, 0.0)

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -11,10 +10,11 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils import Tags, check_scalar
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from clonedecon.data import Counts, Floats, Ints, Posterior, Result, parse_counts
+from clonedecon.methods.settings import check_integer
 from clonedecon.model.assignment import Membership, memberships, prevalence_quantiles
 from clonedecon.trees import CloneTree, tree_from_genotypes
 
@@ -47,9 +47,9 @@ class CloneEstimator(TransformerMixin, BaseEstimator, ABC):
         return parse_counts(X)
 
     def _check_settings(self) -> None:
-        """Raise ValueError or TypeError for a setting that cannot be used."""
+        """Raise ValueError for a setting that cannot be used."""
         if self.n_clones is not None:
-            check_scalar(self.n_clones, "n_clones", Integral, min_val=1)
+            check_integer("n_clones", self.n_clones, 1)
 
     def fit(self, X: pd.DataFrame, y: None = None) -> Self:
         """Infer the clones from X, as made by `read_counts` or `make_counts`."""

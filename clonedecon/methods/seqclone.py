@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property
-from numbers import Integral
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from clonedecon.data import Bools, Counts, ReadModel, Result
+from clonedecon.inference.buffet.dishes import MOST_CLONES
 from clonedecon.inference.estimate import estimate, genotype_draws
 from clonedecon.inference.priors import Assumptions
 from clonedecon.inference.sampler import LEAST_RESERVOIR, Draws, Effort, Sampler
 from clonedecon.inference.state import MOVES
 from clonedecon.methods.base import CloneEstimator
 from clonedecon.methods.running import progress, threads
+from clonedecon.methods.settings import check_choice, check_integer, check_share
 
 
 class SeqCloneSMC(CloneEstimator):
@@ -49,7 +49,7 @@ class SeqCloneSMC(CloneEstimator):
     reservoir_size
         The most loci that are revisited. Further ones are labelled once, and then pooled.
     n_jobs
-        Threads. They never change the result.
+        Threads, or -1 for one per core. They never change the result.
     verbose
         Show progress on standard error.
     random_state
@@ -152,23 +152,20 @@ class SeqCloneSMC(CloneEstimator):
 
     def _check_settings(self) -> None:
         super()._check_settings()
-        for name, choices in (
-            ("prior", ("auto", "tree", "ibp")),
-            ("unit", ("subclone", "haplotype")),
-        ):
-            if getattr(self, name) not in choices:
-                raise ValueError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
-        for name in "noise", "error_rate", "dispersion", "allele_loss":
-            value = getattr(self, name)
-            is_learned = value is None and name != "allele_loss"
-            if not (
-                is_learned or (isinstance(value, int | float | np.floating) and 0 <= value <= 0.25)
-            ):
-                raise ValueError(f"{name} must be a number from 0 to 0.25, not {value!r}")
-        check_scalar(self.outliers, "outliers", (bool, np.bool_))
+        check_choice("prior", self.prior, "auto", "tree", "ibp")
+        check_choice("unit", self.unit, "subclone", "haplotype")
+        check_choice("outliers", self.outliers, True, False)
+        check_share("allele_loss", self.allele_loss, 0.25)
+        for name in "noise", "error_rate", "dispersion":
+            if getattr(self, name) is not None:
+                check_share(name, getattr(self, name), 0.25)
         for name in "n_particles", "n_sweeps", "n_draws":
-            check_scalar(getattr(self, name), name, Integral, min_val=1)
-        check_scalar(self.reservoir_size, "reservoir_size", Integral, min_val=LEAST_RESERVOIR)
+            check_integer(name, getattr(self, name), 1)
+        check_integer("reservoir_size", self.reservoir_size, LEAST_RESERVOIR)
+        if self.n_jobs not in (None, -1):
+            check_integer("n_jobs", self.n_jobs, 1)
+        if self.prior == "ibp" and (self.n_clones or 0) > MOST_CLONES:
+            raise ValueError(f"n_clones must be at most {MOST_CLONES} under the prior 'ibp'")
 
     def _fit(self, counts: Counts, rng: Generator) -> Result:
         self._start(counts, rng)
@@ -180,7 +177,14 @@ class SeqCloneSMC(CloneEstimator):
         self._batches = []
         self._sampler = Sampler(
             ReadModel(self.unit, self.allele_loss),
-            Assumptions(self.prior, self.noise, self.error_rate, self.dispersion, self.outliers),
+            Assumptions(
+                self.prior,
+                self.noise,
+                self.error_rate,
+                self.dispersion,
+                self.outliers,
+                self.n_clones,
+            ),
             counts.purity,
             Effort(self.n_particles, self.n_sweeps, self.n_draws, self.reservoir_size),
             rng,
@@ -197,4 +201,4 @@ class SeqCloneSMC(CloneEstimator):
     def _draws(self) -> Draws:
         check_is_fitted(self)
         with threads(self.n_jobs) as mapper:
-            return deepcopy(self._sampler).finish(self.n_clones, mapper)
+            return deepcopy(self._sampler).finish(mapper)

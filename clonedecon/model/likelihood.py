@@ -8,20 +8,17 @@ from scipy.special import betaln, gammaln
 from clonedecon.data import Counts, Floats, Mixture
 from clonedecon.model import rates
 from clonedecon.model.compiled import borrowing, kernel
-from clonedecon.model.copies import DELETION, EARLY, LATE, N_STATES, CopyStates, copy_states
+from clonedecon.model.copies import EARLY, LATE, N_STATES, CopyStates, copy_states
 
 OUTLIER_SHAPES = (0.7, 1.5)  # a stray call reads at any rate, more often a low one
 LEAST_RATE = 1e-9  # keeps both logarithms finite
 
-_dose = borrowing(rates.dose)
 _read_rate = borrowing(rates.read_rate)
 
 
 @borrowing
 def variant_rate(prevalence: float, dose: float, background_rate: float, error: float) -> float:
-    """Chance that a read shows the variant, for a dose from `copy_states`."""
-    if dose == DELETION:
-        dose = _dose(1.0, 1.0, 2.0, prevalence)
+    """Chance that a read shows the variant, kept clear of 0 and 1."""
     rate = _read_rate(prevalence, dose, background_rate, error)
     return min(max(rate, LEAST_RATE), 1 - LEAST_RATE)
 

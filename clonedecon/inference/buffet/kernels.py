@@ -104,6 +104,7 @@ def extend(
         if len(proportions) + n_new > MOST_CLONES:
             log_weight, n_new = -np.inf, 0
         if n_new:
+            log_weight -= priors.pull * n_new
             log_weight += n_new * math.log((n_earlier + t + 1) / (n_inliers(tally.loci) + 1))
             log_weight -= _log_fit(tally, reads, proportions, nuisance)
             for _ in range(n_new):

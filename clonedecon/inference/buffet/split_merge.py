@@ -16,7 +16,7 @@ from clonedecon.inference.state import ABSENT, OUTLIER, Labels, Nuisance, Priors
 from clonedecon.inference.tally import copy_rows
 from clonedecon.model.compiled import borrowing, jitable
 
-EVENNESS = 3.0  # both shapes of the beta distribution that divides a clone's cells
+DIVISION_SHAPE = 3.0  # both shapes of the beta distribution that divides a clone's cells
 
 
 class Buffet(NamedTuple):
@@ -56,8 +56,8 @@ def _log_division(proportions: Floats, first: int, second: int) -> float:
     result = math.log(len(proportions))
     for s in range(proportions.shape[1]):
         x, y = proportions[first, s], proportions[second, s]
-        result += (EVENNESS - 1) * math.log(x * y / (x + y) ** 2) - math.log(x + y)
-    return result - proportions.shape[1] * log_beta(EVENNESS, EVENNESS)
+        result += (DIVISION_SHAPE - 1) * math.log(x * y / (x + y) ** 2) - math.log(x + y)
+    return result - proportions.shape[1] * log_beta(DIVISION_SHAPE, DIVISION_SHAPE)
 
 
 @jitable
@@ -68,7 +68,7 @@ def _propose_split(old: Buffet, rng: Generator) -> tuple[Floats, Floats, float]:
     copy_rows(old.chances.carried, carried, 1, -1)
     clone, carried[-1] = pick(n_clones, rng), rng.random()
     for s in range(n_samples):
-        share = beta(EVENNESS, EVENNESS, rng)
+        share = beta(DIVISION_SHAPE, DIVISION_SHAPE, rng)
         proportions[-1, s] = max(proportions[clone, s] * share, TINY)
         proportions[clone, s] = max(proportions[clone, s] * (1 - share), TINY)
     return proportions, carried, -_log_division(proportions, clone, n_clones)

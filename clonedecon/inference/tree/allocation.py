@@ -26,7 +26,7 @@ def _coordinates(reads: Reads, members: Ints, states: Ints) -> Floats:
         t = members[i]
         for s in range(points.shape[1]):
             depth = reads.alt[t, s] + reads.ref[t, s] + 1e-3
-            exposure = depth * abs(reads.doses[s, reads.slots[t, states[t], s]])
+            exposure = depth * reads.doses[s, reads.slots[t, states[t], s]]
             points[i, s, 0] = math.sqrt((reads.alt[t, s] + 0.375) / (exposure + 0.75))
             points[i, s, 1] = (reads.ref[t, s] + 1) / (depth + 1) / (4 * exposure)
     return points
