@@ -250,3 +250,11 @@ def test_fewer_clones_than_there_are_can_be_asked_of_more_loci_than_the_reservoi
 
 def test_one_mutation_is_one_clone_under_the_buffet():
     assert seqclone(prior="ibp").fit(cd.make_counts(alt=[30], total=[100])).n_clones_ == 1
+
+
+def test_a_founder_is_not_taken_for_half_its_cells_having_lost_an_allele():
+    """These tumours lead the first particles into that mistake."""
+    for n_clones, n_samples, seed in (3, 5, 1), (4, 10, 5):
+        X, truth = simulate_seqclone(n_clones=n_clones, n_samples=n_samples, random_state=seed)
+        model = cd.SeqCloneSMC(random_state=seed).fit(X)
+        assert prevalence_error(truth.prevalence, model.prevalence_) < 0.015

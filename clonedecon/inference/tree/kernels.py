@@ -35,6 +35,7 @@ from clonedecon.inference.tree.founding import found_clone
 from clonedecon.inference.tree.marginal import draw_proportions
 from clonedecon.inference.tree.partition import draw_weights
 from clonedecon.inference.tree.rearrange import relocate, restate, step_scalar
+from clonedecon.inference.tree.rescue import rescue
 from clonedecon.inference.tree.shape import tree_patterns
 from clonedecon.inference.tree.split_merge import merge, split
 from clonedecon.model.compiled import borrowing, jitable, kernel
@@ -135,8 +136,9 @@ def rejuvenate(
         tried[move, 1] += 1
         changed |= accepted
 
+    forest, rescued = rescue(forest, labels, reads, priors, rng)
     parents, profiles, tally, frozen, nuisance, _, _ = forest
-    if changed:
+    if changed or rescued:
         proportions = draw_proportions(parents, profiles, priors, nuisance, rng)
     patterns, proportions = tree_patterns(parents), proportions.copy()
     for _ in range(2):  # exact steps, which also mend the draw's approximation
