@@ -248,8 +248,11 @@ def test_fewer_clones_than_there_are_can_be_asked_of_more_loci_than_the_reservoi
     assert seqclone(n_clones=2, prior=prior, reservoir_size=200, n_draws=2).fit(X).n_clones_ == 2
 
 
-def test_one_mutation_is_one_clone_under_the_buffet():
-    assert seqclone(prior="ibp").fit(cd.make_counts(alt=[30], total=[100])).n_clones_ == 1
+@pytest.mark.parametrize("prior", ["tree", "ibp"])
+def test_one_mutation_is_one_clone_though_some_draws_have_none_or_two(prior):
+    model = seqclone(prior=prior, n_draws=200).fit(cd.make_counts(alt=[30], total=[100]))
+    assert len(model.n_clones_posterior_) > 1
+    assert model.n_clones_ == 1
 
 
 def test_a_founder_is_not_taken_for_half_its_cells_having_lost_an_allele():

@@ -24,8 +24,9 @@ def most_central(rows: Ints, patterns: list[Bools]) -> int:
     votes = 2 * within.mean(axis=0, dtype=np.float32).ravel() - 1
     agreement = np.array([pairs.ravel() @ votes for pairs in within])
     together = np.array([np.square(np.bincount(labels)).sum() for labels in rows])
-    n_clones = np.array([table.shape[1] for table in patterns])  # breaks ties
-    return int(np.argmax(agreement + TOGETHERNESS * together - n_clones / 100))
+    n_clones = [table.shape[1] for table in patterns]
+    commonness = np.bincount(n_clones)[n_clones] / len(rows)  # breaks ties
+    return int(np.argmax(agreement + TOGETHERNESS * together + commonness / 100))
 
 
 def likeness(rows: Ints, reference: int, n_rows: int) -> Floats:
