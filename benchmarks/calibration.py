@@ -157,7 +157,7 @@ def plot(curves: dict[tuple[str, str], pd.DataFrame], path: Path) -> None:
     for (subject, name), curve in curves.items():
         label = f"{name}, ECE {summarise(curve)['ECE']:.3f}"
         panels[subject].plot(curve.probability, curve.frequency, ".-", label=label)
-        panels[subject].legend(fontsize=8, frameon=False, loc="upper left")
+        panels[subject].legend(loc="lower right", fontsize=8, frameon=False)
     panels[subjects[0]].set_ylabel("Share true")
     figure.savefig(path, dpi=90)
 
