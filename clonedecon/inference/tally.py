@@ -8,12 +8,13 @@ from clonedecon.data import Floats
 from clonedecon.inference.loci import Reads
 from clonedecon.inference.state import ABSENT, Labels, Tally
 from clonedecon.model.compiled import borrowing, jitable, kernel
+from clonedecon.model.copies import N_KINDS
 from clonedecon.model.likelihood import variant_rate
 
 
 @jitable
 def empty_tally(n_rows: int, n_samples: int, n_slots: int) -> Tally:
-    return Tally(np.zeros((n_rows, n_samples, n_slots, 2)), np.zeros((n_rows, 3)))
+    return Tally(np.zeros((n_rows, n_samples, n_slots, 2)), np.zeros((n_rows, N_KINDS)))
 
 
 @borrowing
@@ -55,7 +56,7 @@ def reshape(tally: Tally, n_rows: int, without: int) -> Tally:
     _, n_samples, n_slots, _ = tally.reads.shape
     result = empty_tally(n_rows, n_samples, n_slots)
     copy_rows(tally.reads.ravel(), result.reads.ravel(), n_samples * n_slots * 2, without)
-    copy_rows(tally.loci.ravel(), result.loci.ravel(), 3, without)
+    copy_rows(tally.loci.ravel(), result.loci.ravel(), N_KINDS, without)
     return result
 
 
